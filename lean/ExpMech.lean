@@ -5,6 +5,7 @@ public import ExpMech.Accuracy.Quantile
 public import ExpMech.Budget.ApproxConcentrated
 public import ExpMech.Budget.Groups
 public import ExpMech.Budget.Ledger
+public import ExpMech.Fast.Geometric
 public import ExpMech.Finite.Measurable
 public import ExpMech.Flip.Half
 public import ExpMech.Flip.NoisyMax
@@ -22,4 +23,5 @@ public import ExpMech.Privacy.Sequential
 public import ExpMech.Quantiles.Coverage
 public import ExpMech.Quantiles.Guarantees
 public import ExpMech.Quantiles.Misses
+public import ExpMech.Running.Feed
 public import ExpMech.Score.Range

@@ -4,6 +4,7 @@ import random
 import pytest
 from hypothesis import HealthCheck, settings
 
+from expmech._oracle.build import program_path
 from expmech._release.curator import Curator
 from expmech.cli import main
 from tools.toolchain import build_oracle
@@ -29,6 +30,21 @@ def oracle():
     """The live oracle. If it cannot be built, the tests that need it fail."""
     with Oracle(build_oracle()) as program:
         yield program
+
+
+@pytest.fixture(scope="session")
+def _cache_with_oracle(tmp_path_factory):
+    """A cache in which today's oracle stands where `expmech oracle build` would put it."""
+    cache = tmp_path_factory.mktemp("cache")
+    (cache / "expmech").mkdir()
+    (cache / "expmech" / program_path().name).symlink_to(build_oracle())
+    return cache
+
+
+@pytest.fixture
+def lean_sampler(_cache_with_oracle, monkeypatch):
+    """Makes `sampler="lean"` work."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(_cache_with_oracle))
 
 
 @pytest.fixture

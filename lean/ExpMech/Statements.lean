@@ -26,6 +26,7 @@ public import ExpMech.Statements.Quantiles
 public import ExpMech.Statements.Above
 public import ExpMech.Statements.QuantileJob
 public import ExpMech.Statements.Survey
+public import ExpMech.Statements.Fast
 
 /-!
 # The headline results

@@ -9,6 +9,7 @@ from ._errors import (
     DataTypeError,
     Error,
     LedgerError,
+    OracleError,
     ParameterError,
     ParameterTypeError,
 )
@@ -46,6 +47,7 @@ __all__ = [
     "Guarantee",
     "Inspection",
     "LedgerError",
+    "OracleError",
     "ParameterError",
     "ParameterTypeError",
     "PermuteAndFlip",

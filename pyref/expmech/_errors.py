@@ -2,7 +2,7 @@
 
 
 class Error(Exception):
-    """A call that expmech refuses. Nothing was drawn."""
+    """A call that expmech refuses. No answer was given."""
 
 
 class ParameterError(Error, ValueError):
@@ -27,3 +27,7 @@ class BudgetError(Error, ValueError):
 
 class LedgerError(Error, ValueError):
     """The ledger cannot be used: it is damaged, unwritable, newer, or for another budget."""
+
+
+class OracleError(Error, RuntimeError):
+    """The Lean sampler is missing, or it stopped. The message says whether anything was spent."""

@@ -41,15 +41,19 @@ private theorem map_place_singleton (hη : 0 < η) (n : ℕ) :
   refine measure_congr (Filter.eventuallyEq_set.2 ((ae_place_spec hη).mono fun U spec ↦ ?_))
   exact ⟨fun (h : place η U = n) ↦ h ▸ ⟨spec.1.le, spec.2⟩, place_eq hη.le⟩
 
+theorem _root_.Oracle.samplePlace_ends (hη : 0 < rate) :
+    ∀ᵐ U ∂uniform, ∀ᶠ m in Filter.atTop, (samplePlace rate (digits U m)).isSome := by
+  filter_upwards [ae_mem_uniform, ae_place_spec (Rat.cast_pos.2 hη)] with U hU spec
+  exact (samplePlace_terminates hη.le hU spec).mono fun _ ↦ Option.isSome_of_eq_some
+
 /-- On uniform random bytes, the sampler of noise answers with probability 1, and its answer is the
 centre plus two-sided geometric noise, exactly. -/
 theorem law_drawGeometric (hη : 0 < rate) (centre : ℤ) :
     (drawGeometric rate centre).law = geometric rate centre := by
   have pos : (0 : ℝ) < rate := mod_cast hη
-  have places : samplerLaw (samplePlace rate) = uniform.map (place rate) := by
-    refine samplerLaw_eq_map (fun _ _ _ h hU ↦ samplePlace_sound hη.le h hU) ?_
-    filter_upwards [ae_mem_uniform, ae_place_spec pos] with U hU spec
-    exact (samplePlace_terminates hη.le hU spec).exists.imp fun _ h ↦ by rw [h, Option.isSome_some]
+  have places : samplerLaw (samplePlace rate) = uniform.map (place rate) :=
+    samplerLaw_eq_map (fun _ _ _ h hU ↦ samplePlace_sound hη.le h hU)
+      ((samplePlace_ends hη).mono fun _ h ↦ h.exists)
   refine Measure.ext_of_singleton fun x ↦ ?_
   obtain ⟨n, hn⟩ := zigzag_bijective.2 (x - centre)
   rw [drawGeometric, law_map_apply, law_ofSampler, places, geometric_singleton, ← hn,

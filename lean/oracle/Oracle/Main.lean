@@ -6,6 +6,7 @@ Authors: The expmech project
 module
 
 public import Oracle.Protocol
+public import Oracle.Stream
 
 /-!
 # The oracle program
@@ -17,6 +18,19 @@ Answers each line of standard input with one line of standard output.
 
 open Lean
 
+/-- Run a program on one stream of the operating system's random bytes. -/
+def Oracle.drawRelease (program : Draws Json) : IO Json := do
+  let mut state := (program, [])
+  repeat
+    if let .done answer := state.1 then return .mkObj [("answer", answer)]
+    state := state.1.feed (state.2 ++ (← IO.getRandomBytes 4096).toList)
+
+/-- The reply to one line. Only the operation `draw` uses the system's randomness. -/
+def Oracle.reply (line : String) : ExceptT String IO Json := do
+  let request ← Json.parse line
+  if (← field String request "op") = "draw" then drawRelease (← readProgram request)
+  else answer request
+
 /-- Serve requests until the input ends. A bad request gets `{"error": …}`. -/
 def main : IO Unit := do
   let input ← IO.getStdin
@@ -24,7 +38,7 @@ def main : IO Unit := do
   repeat
     let line ← input.getLine
     if line.isEmpty then break
-    let reply := match Json.parse line >>= Oracle.answer with
+    let reply := match ← (Oracle.reply line).run with
       | .ok json => json
       | .error message => .mkObj [("error", message)]
     output.putStrLn reply.compress

@@ -5,6 +5,7 @@ Authors: The expmech project
 -/
 module
 
+public import Oracle.Currency
 public import Oracle.Ladder
 public import Oracle.QuantileJob
 
@@ -30,11 +31,6 @@ def orNoneProblem (size : Nat) (mass : Nat → Rat) (q β rate : Rat) (cells : L
   score c := if c < size then -cellMiss cells q c else -(min q (1 - q) * cells.reduceOption.length)
   rate := rate
   base c := if c < size then mass c else total mass size / β
-
-/-- The two measures of what a step costs. -/
-inductive Currency
-  | epsilon
-  | rho
 
 /-- The cost of a step that gets a `share` of ε, and whose ρ is `factor` times its own ε squared. -/
 def Currency.price (factor share : Rat) : Currency → Rat

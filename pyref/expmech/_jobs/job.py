@@ -9,9 +9,11 @@ from typing import Any, ClassVar, Self
 
 from .._data.summaries.queries import Query, Summary, Tally
 from .._errors import ParameterError
+from .._privacy.budget import Cost
 from .._privacy.guarantee import Guarantee, spending
 from .._sampling.randomness import RandomBytes
 from .scope import Scope
+lazy from .._oracle.process import Oracle
 
 #: The limit on the grouped answers of one release, as text. In memory they take ten times that.
 MAX_ANSWER_BYTES = 100_000_000
@@ -104,6 +106,14 @@ class Job(ABC):
         """Every group's outcome, for `epsilon` in all."""
         each = epsilon * self.scope.share
         return [self.draw(tally, each, random_bytes) for tally in summary.tallies]
+
+    def proved_outcomes(self, summary: Summary, cost: Cost, oracle: Oracle) -> list[Any]:
+        """`outcomes`, drawn by the oracle. Python only hands over, and rearranges the answer."""
+        raise NotImplementedError
+
+    def check_proved(self, cost: Cost) -> None:
+        """Refuse a request that is past the oracle's limits. They are all public."""
+        return
 
     def error(self, epsilon: Fraction, beta: Fraction) -> float:
         """The bound on each group's error, for `epsilon` in all."""

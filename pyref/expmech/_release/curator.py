@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import fields
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from .._data.readers.files import TableFile
 from .._data.source import Source
@@ -21,7 +22,24 @@ from .._privacy.questions import Question, is_of_0_2
 from .._sampling.randomness import RandomBytes
 from .old_answers import as_in_0_2
 from .order import Order, Release, plain
+lazy from .._oracle.process import Oracle
 lazy from .._privacy.ledger import Ledger
+
+#: What draws: the Python code, or the program that is proved in Lean.
+Sampler = Literal["python", "lean"]
+
+
+def _check_sampler(sampler: object, random_bytes: RandomBytes) -> None:
+    if not isinstance(sampler, str) or sampler not in ("python", "lean"):
+        raise ParameterError("sampler must be 'python' or 'lean'")
+    if sampler == "lean" and random_bytes is not os.urandom:
+        raise ParameterError("the Lean sampler reads the system's bytes, so takes no random_bytes")
+
+
+def sampler_of(answer: dict[str, Any]) -> Sampler:
+    """What drew a stored answer. Version 0.2.0 had one sampler, and did not say."""
+    sampler: Sampler = answer.get("sampler", "python")
+    return sampler
 
 
 def _written(value: Number | None, name: str) -> Fraction | None:
@@ -66,9 +84,12 @@ class Curator:
         rho: Number | None = None,
         neighbors: Neighbors = "replace",
         ledger: str | os.PathLike[str] | None = None,
+        sampler: Sampler = "python",
         random_bytes: RandomBytes = os.urandom,
     ) -> None:
         unit = _unit_name(person, one_row_each)
+        _check_sampler(sampler, random_bytes)
+        self._sampler = sampler
         self.measure: Measure = measure_of(epsilon, rho)
         self._unit: Unit = "row" if one_row_each else "person"
         self._data, self._neighbors, self._random_bytes = data, neighbors, random_bytes
@@ -129,21 +150,38 @@ class Curator:
         claims = [order.claim(origin) for order in orders]
         stored, _ = self.budget.quote(claims)
         new = [order for order, answer in zip(orders, stored, strict=True) if answer is None]
-        summaries = iter(self.source.summarise([order.job.query() for order in new]))
-        return [
-            self._release(order, claim, next(summaries))
-            if answer is None
-            else order.release(answer["outcomes"], replayed=True)
-            for order, claim, answer in zip(orders, claims, stored, strict=True)
-        ]
+        self.check_sampler(new)
+        with Oracle() if new and self._sampler == "lean" else nullcontext() as oracle:
+            summaries = iter(self.source.summarise([order.job.query() for order in new]))
+            return [
+                self._release(order, claim, next(summaries), oracle)
+                if answer is None
+                else order.release(answer["outcomes"], replayed=True)
+                for order, claim, answer in zip(orders, claims, stored, strict=True)
+            ]
 
-    def _release(self, order: Order, claim: Claim, summary: Summary) -> Release:
-        answer, paid = self.budget.release(claim, partial(self._draw, order, summary))
+    def check_sampler(self, orders: Sequence[Order]) -> None:
+        """Refuse what the sampler cannot draw."""
+        if self._sampler == "lean":
+            for order in orders:
+                order.job.check_proved(order.cost)
+
+    def _release(
+        self, order: Order, claim: Claim, summary: Summary, oracle: Oracle | None
+    ) -> Release:
+        answer, paid = self.budget.release(claim, partial(self._draw, order, summary, oracle))
         if paid is None:  # another thread or process has answered since the quote
             return order.release(answer["outcomes"], replayed=True)
         return order.at(paid).release(answer["outcomes"])
 
-    def _draw(self, order: Order, summary: Summary, paid: Cost) -> dict[str, Any]:
+    def _draw(
+        self, order: Order, summary: Summary, oracle: Oracle | None, paid: Cost
+    ) -> dict[str, Any]:
         """What a budget stores: each group's outcome, and its answer for people to read."""
-        outcomes = order.at(paid).outcomes(summary, self._random_bytes)
-        return {"outcomes": outcomes, "answers": [plain(order.job.value(o)) for o in outcomes]}
+        order = order.at(paid)
+        if oracle is None:
+            outcomes = order.outcomes(summary, self._random_bytes)
+        else:
+            outcomes = order.job.proved_outcomes(summary, paid, oracle)
+        answers = [plain(order.job.value(outcome)) for outcome in outcomes]
+        return {"outcomes": outcomes, "answers": answers, "sampler": self._sampler}

@@ -18,7 +18,7 @@ from .._parameters import documented
 from .._privacy.guarantee import Guarantee, Neighbors
 from .._sampling.randomness import RandomBytes
 from .._selection.costs import MechanismChoice
-from .curator import Curator
+from .curator import Curator, Sampler
 from .direct import request_on
 from .order import Release
 
@@ -38,6 +38,8 @@ class PrivateTable:
         delta="The total in δ, beside `epsilon`, for the jobs that find their own candidates.",
         rho="The total in the ρ of zCDP, in place of `epsilon`.",
         ledger="The path of a file that keeps the count. Without one, it is kept in memory.",
+        sampler='"lean" draws by the proved program, which `expmech oracle build` makes. "python" '
+        "is faster, and is tested against it.",
     )
     def __init__(
         self,
@@ -50,6 +52,7 @@ class PrivateTable:
         rho: Number | None = None,
         neighbors: Neighbors = "replace",
         ledger: str | os.PathLike[str] | None = None,
+        sampler: Sampler = "python",
         random_bytes: RandomBytes = os.urandom,
     ) -> None:
         """Check the terms, and open the ledger. No row is read."""

@@ -23,7 +23,7 @@ from .._privacy.guarantee import Guarantee
 from .._privacy.ledger import read_ledger
 from .._privacy.questions import Question, is_of_0_2
 from . import file_keys as keys
-from .curator import Curator, identity
+from .curator import Curator, Sampler, identity, sampler_of
 from .order import Order, Release
 from .sharing import Statistic, orders_for, within
 
@@ -39,6 +39,8 @@ class ReleaseFile:
     of_0_2: set[str | None]
     #: The names that get no answer: it was lost after its charge, or else a replay finds none.
     missing: list[str]
+    #: What drew, or will draw, the answer to each name.
+    samplers: dict[str | None, Sampler]
     guarantee: Guarantee
     #: What the ledger will have left afterwards, in the total's measure.
     left: Fraction
@@ -109,7 +111,10 @@ def _seen_from(ledger: Path, path: Path) -> str:
 
 
 def read_release_file(
-    file: str | os.PathLike[str], replay: bool = False, stand_in: str | None = None
+    file: str | os.PathLike[str],
+    replay: bool = False,
+    stand_in: str | None = None,
+    sampler: Sampler = "python",
 ) -> ReleaseFile:
     """Check a release file against its ledger and the data's header. Nothing is written.
 
@@ -119,10 +124,12 @@ def read_release_file(
     # Beside the file itself, so that a link to it finds the same ledger.
     path = Path(os.path.realpath(file))
     with within(os.fspath(file)):
-        return _read(path, keys.checked(keys.FileKeys, _load(path)), replay, stand_in)
+        return _read(path, keys.checked(keys.FileKeys, _load(path)), replay, stand_in, sampler)
 
 
-def _read(path: Path, document: dict[str, Any], replay: bool, stand_in: str | None) -> ReleaseFile:
+def _read(
+    path: Path, document: dict[str, Any], replay: bool, stand_in: str | None, sampler: Sampler
+) -> ReleaseFile:
     inputs = [path]
 
     def locate(name: str) -> Path:
@@ -143,7 +150,9 @@ def _read(path: Path, document: dict[str, Any], replay: bool, stand_in: str | No
     # A ledger fixes the total for good, so none is made until everything has been checked.
     ledger, spend = locate(budget.pop("ledger")), budget.pop("spend", None)
     begun = ledger.exists() and ledger.stat().st_size > 0
-    opened = partial(Curator, file, **_only(data, ("person", "one_row_each")), **budget)
+    opened = partial(
+        Curator, file, **_only(data, ("person", "one_row_each")), **budget, sampler=sampler
+    )
     curator = opened(ledger=ledger if begun else None)
     total = curator.terms.total
     if (spend := total if spend is None else positive(as_written(spend, "spend"), "spend")) > total:
@@ -178,11 +187,16 @@ def _read(path: Path, document: dict[str, Any], replay: bool, stand_in: str | No
     new = [order for order, answer in zip(orders, stored, strict=True) if answer is None]
     if new:
         curator.source.check([order.job.query() for order in new])
+        curator.check_sampler(new)
     return ReleaseFile(
         orders,
         {order.name for order in orders if order not in new},
         {entry.name for entry in charges if entry.answered and is_of_0_2(entry.parameters)},
         missing,
+        {
+            order.name: sampler if answer is None else sampler_of(answer)
+            for order, answer in zip(orders, stored, strict=True)
+        },
         curator.guarantee,
         total - spent.amount,
         beta,

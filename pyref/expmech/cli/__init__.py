@@ -11,7 +11,7 @@ from typer.main import get_group
 from .. import __version__
 from .._errors import Error
 from .._text import printable
-from . import _audit, _ledger, _plan, _release, _select, _tools
+from . import _audit, _ledger, _oracle, _plan, _release, _select, _tools
 from ._job import job_commands
 
 app = typer.Typer(add_completion=False, help="Publish private statistics, by proved mechanisms.")
@@ -25,6 +25,7 @@ for command in (
     _tools.explore,
 ):
     app.command()(command)
+app.add_typer(_oracle.oracle, name="oracle")
 
 
 def _print_version(wanted: bool) -> None:

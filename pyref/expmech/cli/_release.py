@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
@@ -90,11 +90,15 @@ def release(
         str | None,
         Option(help="A file of public or made-up data, on which to show the likely errors."),
     ] = None,
+    sampler: Annotated[
+        Literal["python", "lean"],
+        Option(help="lean draws by the proved program, which `expmech oracle build` makes."),
+    ] = "python",
 ) -> None:
     """Release many statistics under one budget. Running it again spends nothing."""
     if rehearse is not None and (dry_run or replay):
         raise ParameterError("--rehearse goes with neither --dry-run nor --replay")
-    plan = read_release_file(file, replay, rehearse)
+    plan = read_release_file(file, replay, rehearse, sampler)
     if rehearse is not None:
         print_rehearsal(plan, rehearse)
         return

@@ -1,0 +1,1 @@
+"""The proved sampler: building the Lean oracle, and asking it to draw. It knows no job."""
