@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,9 @@ from .readers.columns import Columns, Matrix
 from .readers.files import TableFile, file_reader
 from .readers.rows import PythonRows
 from .readers.shapes import shape_checked
-from .summaries.counting import add_all, summariser, value_field
-from .summaries.meanings import GroupFinder, Meanings, group_fields
+from .summaries.answering import add_all, answers_to, fields_of
+from .summaries.counting import value_field
+from .summaries.meanings import Meanings
 from .summaries.queries import BinCounts, Label, Match, Query, Reading, Summary
 lazy from .readers.engines import Arrow, engine_reader
 
@@ -104,9 +106,7 @@ class Source:
         check_aligned([data, self._ids])
 
     def _fields(self, queries: Sequence[Query]) -> list[Field]:
-        fields = [value_field(query) for query in queries]
-        for grouping in filter(None, (query.grouping for query in queries)):
-            fields += group_fields(grouping)
+        fields = [field for query in queries for field in fields_of(query)]
         try:
             hash(tuple(fields))
         except TypeError:
@@ -152,22 +152,26 @@ class Source:
         """The answer to each query, from one reading of the data."""
         if not queries:
             return []
-        finders = {g: GroupFinder(g) for g in {query.grouping for query in queries} if g}
-        parts = [summariser(r, finders[r.grouping] if r.grouping else None) for r in queries]
-        add_all(parts, self._read(_reader(self._data), queries), list(finders.values()))
-        return [part.summary() for part in parts]
+        answers = answers_to(queries)
+        add_all(answers, self._read(_reader(self._data), queries))
+        return [answer.summary() for answer in answers]
 
     def inspect(
         self, query: Query, bounds: tuple[float, float] | None = None
     ) -> tuple[Summary, Reading]:
         """The answer to a query, and what became of its cells. `bounds` are for `clamped`."""
-        part = summariser(query, GroupFinder(query.grouping) if query.grouping else None)
-        reader, reading = _reader(self._data), Reading()
+        (answer,) = answers_to([replace(query, where=())])
+        reader, reading = _reader(self._data), Reading(rows_dropped=0 if query.where else None)
         if self.has_people:
             reading.people = reading.repeated_people = reading.rows_without_person = 0
-        for batch in self._read(reader, [query]):
-            part.add(batch)
-            part.describe(batch, reading, bounds)
+        for whole in self._read(reader, [query]):
+            batch = whole.where(query.where)
+            if reading.rows_dropped is not None:
+                reading.rows_dropped += whole.records - batch.records
+            if not batch.rows:
+                continue
+            answer.add(batch)
+            answer.describe(batch, reading, bounds)
             if self.has_people:
                 people = batch.people.of_row + 1  # 0 takes the rows without a person
                 rows = batch.occurrences(people, int(people.max()) + 1)
@@ -175,7 +179,7 @@ class Source:
                 reading.people = int(np.count_nonzero(rows[1:]))
                 reading.repeated_people = int(np.count_nonzero(rows[1:] > 1))
         reading.multiline_records = reader.multiline_records
-        return part.summary(), reading
+        return answer.summary(), reading
 
     def numbers(self, query: BinCounts) -> Floats:
         """The distinct finite numbers in a query's column, in order. Not private."""

@@ -35,7 +35,7 @@ class Field(NamedTuple):
 
     names: tuple[Any, ...]
     role: Literal["label", "interval", "number", "ratings", "person"]
-    #: For ratings: whether their rows also have columns that name groups.
+    #: For ratings: whether their rows also have columns that name groups, or for a filter.
     grouped: bool = False
 
     @property

@@ -5,7 +5,6 @@ With people there is a single batch, so that all of a person's rows are seen tog
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,18 +26,13 @@ from .queries import (
     Summary,
 )
 from .shares import Sums, lower_medians, spread, whole_means
-from .totals import Totals, summed
-
-#: More labels than any data has, and few enough that a group and a label make one int64.
-_ANY_LABELS = 1 << 36
-#: A batch of fewer rows is not worth handing to another thread.
-_MANY_ROWS = 1 << 17
+from .totals import ANY_ITEMS, Totals, summed
 
 
 def value_field(query: Query) -> Field:
     """The column, or the columns, that a query sums up."""
     if isinstance(query, RatingSums):
-        return Field(tuple(query.columns), "ratings", query.grouping is not None)
+        return Field(tuple(query.columns), "ratings", bool(query.grouping or query.where))
     if isinstance(query, LabelCounts):
         return label_field(query.column, query.intervals)
     return Field((query.column,), "number")
@@ -49,12 +43,19 @@ class Summariser(ABC):
 
     def __init__(self, query: Query, groups: GroupFinder | None, size: int) -> None:
         self._field, self._groups, self._size = value_field(query), groups, size
-        self._group_count = 1 if groups is None else len(groups.grouping.keys)
+        self._group_count = 1 if groups is None else len(groups.keys)
         self._totals = Totals(self._group_count, size)
 
     @abstractmethod
     def add(self, batch: Meanings) -> None:
         """Take in a batch."""
+
+    def usable(self, batch: Meanings) -> NDArray[np.bool_]:
+        """Which rows have a cell that the query can use. Only those count for a group's size."""
+        usable = np.zeros(batch.rows, bool)
+        for block in batch.numbers(self._field):
+            usable |= ~np.isnan(block).all(axis=1)
+        return usable
 
     def summary(self) -> Summary:
         """The answer, once every batch is in."""
@@ -91,13 +92,18 @@ class _Labels(Summariser):
         self._query, self._is_open = query, query.labels is None
         self._forms: list[Label] = [] if query.labels is None else list(query.labels)
         self._index = {form: i for i, form in enumerate(self._forms)}
-        super().__init__(query, groups, _ANY_LABELS if self._is_open else len(self._forms))
+        super().__init__(query, groups, ANY_ITEMS if self._is_open else len(self._forms))
 
     def _column(self, batch: Meanings) -> Labels:
         column = batch.labels(self._field, self._query.match, self._query.intervals)
         if self._is_open:
             return column._replace(forms=found_labels(column.values, column.forms))
         return column
+
+    def usable(self, batch: Meanings) -> NDArray[np.bool_]:
+        _, forms, codes = self._column(batch)
+        counted = [form is not None if self._is_open else form in self._index for form in forms]
+        return take(np.array(counted, bool), codes, False)
 
     def add(self, batch: Meanings) -> None:
         column = self._column(batch)
@@ -142,10 +148,9 @@ class _Labels(Summariser):
         self, batch: Meanings, reading: Reading, bounds: tuple[float, float] | None
     ) -> None:
         values, forms, codes = self._column(batch)
-        cells = batch.rows if batch.counts is None else int(batch.counts.sum())
         counts = batch.occurrences(codes, len(values)).tolist()
-        reading.cells += cells
-        reading.skipped += cells
+        reading.cells += batch.records
+        reading.skipped += batch.records
         for value, form, count in zip(values, forms, counts, strict=True):
             if count and form is not None:
                 reading.skipped -= count
@@ -216,7 +221,7 @@ class _Ratings(Summariser):
 
     def add(self, batch: Meanings) -> None:
         blocks = batch.numbers(self._field)
-        self._rows += batch.rows if batch.counts is None else int(batch.counts.sum())
+        self._rows += batch.records
         if batch.has_people:
             self._add_people(batch, blocks)
             return
@@ -233,10 +238,7 @@ class _Ratings(Summariser):
                 self._totals.add((groups[rows, None] * self._size + options).ravel(), units.ravel())
 
     def _add_people(self, batch: Meanings, blocks: list[Floats]) -> None:
-        usable = np.zeros(batch.rows, bool)
-        for block in blocks:
-            usable |= ~np.isnan(block).all(axis=1)
-        owners = batch.owners(usable, self._groups)
+        owners = batch.owners(self.usable(batch), self._groups)
         counts = batch.counts_of(owners.rows)
         for option, column in enumerate(column for block in blocks for column in block.T):
             values = column[owners.rows]
@@ -254,32 +256,3 @@ def summariser(query: Query, groups: GroupFinder | None) -> Summariser:
     if isinstance(query, LabelCounts):
         return _Labels(query, groups)
     return _Bins(query, groups) if isinstance(query, BinCounts) else _Ratings(query, groups)
-
-
-def add_all(
-    parts: Sequence[Summariser], batches: Iterator[Meanings], groups: Sequence[GroupFinder]
-) -> None:
-    """Give every batch to every summariser, in order.
-
-    A large batch is added up on a second thread, while this one reads the next and finds its
-    groups. So the data is only ever read by the caller's thread, as a database's cursor demands.
-    """
-
-    def add(batch: Meanings) -> None:
-        for part in parts:
-            part.add(batch)
-
-    for first in batches:
-        if first.rows < _MANY_ROWS or first.has_people:
-            add(first)
-            continue
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(1) as worker:
-            adding = worker.submit(add, first)
-            for batch in batches:
-                for finder in groups:
-                    batch.groups(finder)
-                adding.result()
-                adding = worker.submit(add, batch)
-            adding.result()

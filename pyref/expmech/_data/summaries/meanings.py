@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._arrays import Floats, Integers
-from ..cells.rules import MAX_TEXT, label, label_text
+from ..cells.rules import MAX_TEXT, found_labels, label, label_text
 from ..cells.segments import Codes, Objects, Segment, as_objects, factorize, take
 from ..readers.batches import Batch, Field
 from .intervals import IntervalLabels
 from .people import People
-from .queries import Grouping, Label, Match
+from .queries import Condition, Grouping, Label, Match
 from .totals import stable_order, starts_of
 
 _MOST_REMEMBERED = 1 << 20
@@ -74,25 +74,30 @@ def group_fields(grouping: Grouping) -> list[Field]:
     return list(map(label_field, grouping.columns, grouping.intervals, strict=True))
 
 
+def condition_field(condition: Condition) -> Field:
+    """The column that a condition is about."""
+    return label_field(condition.column, condition.intervals)
+
+
 class GroupFinder:
     """Finds a row's public group from its labels, one column at a time."""
 
     def __init__(self, grouping: Grouping) -> None:
-        self.grouping = grouping
-        self.fields = group_fields(grouping)
+        assert grouping.keys is not None
+        self.grouping, self.keys = grouping, grouping.keys
         #: For each column: its labels' numbers, and the sorted keys of the groups' beginnings.
         self._steps: list[tuple[dict[Label, int], Integers]] = []
-        beginnings = np.zeros(len(grouping.keys), np.int64)
-        for i in range(len(self.fields)):
+        beginnings = np.zeros(len(self.keys), np.int64)
+        for i in range(len(grouping.columns)):
             index: dict[Label, int] = {}
-            numbers = [index.setdefault(key[i], len(index)) for key in grouping.keys]
+            numbers = [index.setdefault(key[i], len(index)) for key in self.keys]
             known, beginnings = np.unique(beginnings * len(index) + numbers, return_inverse=True)
             self._steps.append((index, known))
         self._group_at = beginnings.argsort()
 
     def text_of(self, group: int) -> str:
         """What the hash that breaks ties sees of a group."""
-        return "\x1f".join(map(label_text, self.grouping.keys[group]))
+        return "\x1f".join(map(label_text, self.keys[group]))
 
     def of(self, columns: Sequence[Labels]) -> Integers:
         """The group of each row, or -1."""
@@ -103,6 +108,30 @@ class GroupFinder:
             found = known.searchsorted(keys).clip(max=len(known) - 1)
             found[known[found] != keys] = -1
         return take(take(self._group_at, found, -1), codes, -1)
+
+
+class FoundGroups(GroupFinder):
+    """The groups that occur in one batch. They are numbered in the order of their texts.
+
+    So where the hash leaves a tie between two groups, no one else's rows bear on it.
+    """
+
+    def __init__(self, grouping: Grouping, columns: Sequence[Labels], rows: int) -> None:
+        keys: list[tuple[str, ...]] = [()]
+        groups = np.zeros(rows, np.int64)
+        for values, forms, codes in columns:
+            column = Labels(values, found_labels(values, forms), codes)
+            labels = sorted(set(column.forms) - {None}, key=label_text)
+            here = take(column.positions({form: i for i, form in enumerate(labels)}), codes, -1)
+            pairs, codes = factorize(np.where((here | groups) < 0, -1, groups * len(labels) + here))
+            occurring = np.sort(pairs[pairs >= 0])
+            groups = np.where(pairs < 0, -1, occurring.searchsorted(pairs)).take(codes)
+            parts = (divmod(pair, len(labels)) for pair in occurring.tolist())
+            keys = [(*keys[before], label_text(labels[last])) for before, last in parts]
+        self.grouping, self.keys, self.texts, self._of_row = grouping, keys, keys, groups
+
+    def of(self, columns: Sequence[Labels]) -> Integers:
+        return self._of_row
 
 
 class Meanings:
@@ -121,6 +150,11 @@ class Meanings:
         self._labels: dict[tuple[Field, Match], Labels] = {}
         self._numbers: dict[Segment, Floats] = {}
         self._groups: dict[GroupFinder, Integers] = {}
+
+    @property
+    def records(self) -> int:
+        """The number of rows, each as often as it occurs."""
+        return self.rows if self.counts is None else int(self.counts.sum())
 
     def counts_of(self, rows: slice | NDArray[Any]) -> Integers | None:
         """How often each of some rows occurs, or None if each occurs once."""
@@ -171,13 +205,26 @@ class Meanings:
                 self._numbers[segment] = segment.numbers(self._decimal).reshape(self.rows, -1)
         return [self._numbers[segment] for segment in self._segments[field]]
 
+    def group_labels(self, grouping: Grouping) -> list[Labels]:
+        """The columns that name a row's group."""
+        columns = zip(group_fields(grouping), grouping.intervals, strict=True)
+        return [self.labels(field, grouping.match, intervals) for field, intervals in columns]
+
     def groups(self, groups: GroupFinder) -> Integers:
         """The group of each row, or -1."""
         if groups not in self._groups:
-            match = groups.grouping.match
-            columns = zip(groups.fields, groups.grouping.intervals, strict=True)
-            self._groups[groups] = groups.of([self.labels(f, match, each) for f, each in columns])
+            self._groups[groups] = groups.of(self.group_labels(groups.grouping))
         return self._groups[groups]
+
+    def where(self, conditions: Sequence[Condition]) -> Meanings:
+        """The rows that meet all the conditions."""
+        if not conditions:
+            return self
+        meets = np.ones(self.rows, bool)
+        for each in conditions:
+            column = self.labels(condition_field(each), each.match, each.intervals)
+            meets &= take(column.positions(dict.fromkeys(each.labels, 0)) == 0, column.codes, False)
+        return _SomeRows(self, np.flatnonzero(meets))
 
     @cached_property
     def people(self) -> People:
@@ -191,7 +238,7 @@ class Meanings:
         if groups is None:
             chosen = rows_where(usable)
             return Owners(chosen, self.people.of_row[chosen])
-        size = len(groups.grouping.keys)
+        size = len(groups.keys)
         rows = np.flatnonzero(usable & (self.groups(groups) >= 0))
         keys = self.people.of_row[rows] * size + self.groups(groups)[rows]
         order = stable_order(keys)
@@ -203,3 +250,30 @@ class Meanings:
         keep = self.people.kept(people, people, in_group, limit, groups.text_of)
         of_row = np.arange(np.count_nonzero(keep)).repeat(sizes[keep])
         return Owners(rows[keep.repeat(sizes)], of_row, people[keep], in_group[keep])
+
+    def sizes(self, usable: NDArray[np.bool_], groups: GroupFinder) -> Integers:
+        """How many people keep each group. Without people, its number of usable rows."""
+        if not self.has_people:
+            return self.occurrences(np.where(usable, self.groups(groups), -1), len(groups.keys))
+        kept = self.owners(usable, groups).groups
+        assert kept is not None
+        return np.bincount(kept, minlength=len(groups.keys))
+
+
+class _SomeRows(Meanings):
+    """Some rows of a batch. What their cells mean is worked out once, for the whole batch."""
+
+    def __init__(self, whole: Meanings, rows: Integers) -> None:
+        self.rows, self.counts, self.has_people = len(rows), whole.counts_of(rows), whole.has_people
+        self._whole, self._kept, self._groups = whole, rows, {}
+
+    def labels(self, field: Field, match: Match, intervals: IntervalLabels | None) -> Labels:
+        column = self._whole.labels(field, match, intervals)
+        return column._replace(codes=column.codes[self._kept])
+
+    def numbers(self, field: Field) -> list[Floats]:
+        return [block[self._kept] for block in self._whole.numbers(field)]
+
+    @cached_property
+    def people(self) -> People:
+        return self._whole.people.of_rows(self._kept)

@@ -6,7 +6,9 @@ depends neither on the order of the rows, nor on other people, nor on the form o
 
 import re
 from collections.abc import Callable, Hashable, Iterable
+from copy import copy
 from hashlib import blake2b
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +54,12 @@ class People:
             forms = map(person_id, as_objects(values))
             people = [numbered.setdefault(form, len(numbered) - 1) for form in forms]
             self._ids, self.of_row = list(numbered)[1:], take(np.array(people, np.int64), codes, -1)
+
+    def of_rows(self, rows: Integers) -> Self:
+        """The people of some of the rows, under the same numbers."""
+        some = copy(self)
+        some.of_row = self.of_row[rows]
+        return some
 
     def _hashes(self, people: Integers) -> Hashes:
         if not isinstance(self._ids, list):

@@ -23,26 +23,54 @@ PerPerson = Literal["spread", "median", "mean", "sum"]
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """Public groups. A row belongs to the one that its `columns` name, or to none.
+    """Groups. A row belongs to the one that its `columns` name, or to none.
 
     Of the groups in which a person has a row that the query can use, they keep `max_groups`, which
     a fixed public hash chooses.
     """
 
     columns: tuple[Any, ...]
-    #: For each group, the normal form of its label in each of the columns.
-    keys: Sequence[tuple[Label, ...]]
+    #: For each public group, the normal form of its label in each of the columns. Or None, for the
+    #: groups of the data that someone keeps.
+    keys: Sequence[tuple[Label, ...]] | None
     max_groups: int
     match: Match = "loose"
+    #: Whether the summary is to have `sizes`, as it always has without `keys`.
+    sized: bool = False
 
     @cached_property
     def intervals(self) -> list[IntervalLabels | None]:
-        """For each column, its labels if all of them are intervals."""
+        """For each column, the intervals among its public labels."""
+        if self.keys is None:
+            return [None] * len(self.columns)
         return [IntervalLabels.of(dict.fromkeys(labels)) for labels in zip(*self.keys, strict=True)]
 
 
 @dataclass(frozen=True, eq=False)
-class LabelCounts:
+class Condition:
+    """A row meets it if its cell in `column` matches one of the labels."""
+
+    column: Any
+    #: Distinct normal forms.
+    labels: Sequence[Label]
+    match: Match = "loose"
+
+    @cached_property
+    def intervals(self) -> IntervalLabels | None:
+        """The intervals among the labels."""
+        return IntervalLabels.of(self.labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Filtered:
+    """What every kind of query has, besides a `grouping`."""
+
+    #: The rows that fail one of these are dropped, before anyone's share is decided.
+    where: tuple[Condition, ...] = field(default=(), kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelCounts(Filtered):
     """How many people name each label.
 
     In a group, a person keeps `max_items` of their labels, which a fixed public hash chooses.
@@ -62,7 +90,7 @@ class LabelCounts:
 
 
 @dataclass(frozen=True, eq=False)
-class BinCounts:
+class BinCounts(Filtered):
     """How many units fall in each bin. Everyone who has a value has `units` of them.
 
     A value is in bin i if exactly i of the sorted `edges` are at most it. With "spread", a person's
@@ -79,7 +107,7 @@ class BinCounts:
 
 
 @dataclass(frozen=True, eq=False)
-class RatingSums:
+class RatingSums(Filtered):
     """Each column's sum of trunc(clamp(x)·2^shift) - trunc(low·2^shift), over the values x.
 
     A person with several values in a column adds the mean of their terms, rounded down. `clamp` is
@@ -119,6 +147,14 @@ class Summary:
     tallies: list[Tally]
     #: Where the query had no labels: the text of each normal form, sorted. `index` points here.
     labels: list[str] | None = None
+    #: Where the grouping had no keys: the texts of each group's normal forms, sorted.
+    keys: list[tuple[str, ...]] | None = None
+    #: Where it was asked for: how many people keep each group.
+    sizes: Integers | None = None
+
+    def of_groups(self, positions: Sequence[int]) -> Summary:
+        """The summary of some of its groups, as if those were the public ones."""
+        return Summary([self.tallies[i] for i in positions], self.labels)
 
 
 @dataclass
@@ -136,5 +172,7 @@ class Reading:
     people: int | None = None
     repeated_people: int | None = None
     rows_without_person: int | None = None
+    #: The rows that fail the filter, which no other count includes. None without a filter.
+    rows_dropped: int | None = None
     #: The records of a text file that span lines. None for other data.
     multiline_records: int | None = None

@@ -13,6 +13,8 @@ from .queries import Tally
 _MOST_DENSE, _KEYS_A_ROW = 1 << 22, 32
 #: Otherwise rows are held until there are this many, and then merged.
 _MOST_HELD = 1 << 24
+#: More items than any data has, and few enough that a group and an item make one int64.
+ANY_ITEMS = 1 << 36
 
 
 def stable_order(keys: Integers) -> Integers:

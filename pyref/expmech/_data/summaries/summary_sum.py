@@ -1,0 +1,74 @@
+"""The summaries of disjoint sets of people add up."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+
+from ..._arrays import Integers
+from .queries import Summary
+from .totals import ANY_ITEMS, Totals
+
+_ANY_GROUPS = 2**63 // ANY_ITEMS
+
+
+def _numbered[Name: Hashable](numbers: dict[Name, int], names: Iterable[Name]) -> Integers:
+    """The number of each name. A new one gets the next."""
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
+
+
+def _ranks[Name: (str, tuple[str, ...])](numbers: dict[Name, int]) -> tuple[list[Name], Integers]:
+    """The names in order, and for each number the position of its name among them."""
+    names = sorted(numbers)
+    return names, _numbered(numbers, names).argsort()
+
+
+class SummarySum:
+    """The sum of some summaries of one query. Found groups and labels are matched by their texts.
+
+    Its memory grows with the totals that are not 0, and not with the summaries.
+    """
+
+    def __init__(self, first: Summary) -> None:
+        self._keys: dict[tuple[str, ...], int] | None = None if first.keys is None else {}
+        self._labels: dict[str, int] | None = None if first.labels is None else {}
+        self._sizes = None if first.sizes is None else Totals(1, _ANY_GROUPS)
+        self._totals, self._groups = Totals(_ANY_GROUPS, ANY_ITEMS), len(first.tallies)
+        #: No total is greater in size.
+        self._bound = 0
+        self.add(first)
+
+    def add(self, summary: Summary) -> None:
+        """Take in the summary of some more people."""
+        tallies, nothing = summary.tallies, np.empty(0, np.int64)
+        groups = np.arange(len(tallies))
+        items = np.concatenate([nothing, *(tally.index for tally in tallies)])
+        totals = np.concatenate([nothing, *(tally.total for tally in tallies)])
+        if self._keys is not None:
+            groups = _numbered(self._keys, summary.keys or ())
+            self._groups = len(self._keys)
+        if self._labels is not None:
+            items = _numbered(self._labels, summary.labels or ())[items]
+        if self._sizes is not None:
+            self._sizes.add(groups, summary.sizes)
+        self._bound += int(np.abs(totals).max(initial=0))
+        keys = groups.repeat([len(tally.index) for tally in tallies]) * ANY_ITEMS + items
+        self._totals.add(keys, totals if self._bound < 2**63 else totals.astype(object))
+
+    def summary(self) -> Summary:
+        """The summary of them all."""
+        places, totals = self._totals.nonzero()
+        groups, items = np.divmod(places, ANY_ITEMS)
+        keys, labels, sizes, group_ranks = None, None, None, np.arange(self._groups)
+        if self._keys is not None:
+            keys, group_ranks = _ranks(self._keys)
+        if self._labels is not None:
+            labels, label_ranks = _ranks(self._labels)
+            items = label_ranks[items]
+        if self._sizes is not None:
+            present, people = self._sizes.nonzero()
+            sizes = np.zeros(self._groups, np.int64)
+            sizes[group_ranks[present]] = people
+        size = int(items.max(initial=0)) + 1
+        ordered = Totals(self._groups, size)
+        ordered.add(group_ranks[groups] * size + items, totals)
+        return Summary(ordered.tallies(), labels, keys, sizes)
