@@ -19,6 +19,8 @@ SHARED = {
     "withhold": "Whether to give None, or fewer picks, where no candidate has enough support. "
     "Left out, it is True only with `by`.",
     "random_bytes": "A function from n to n random bytes. Replace it only in tests.",
+    "where": "Each column's public labels, or intervals, as in {'state': ['CA', 'NY'], 'age': "
+    "['[18, 65)']}. A row counts only if it has one of them in each of these columns.",
     "by": "A column, or a list of columns, to give an answer for each group.",
     "groups": "The public groups: labels for one column; for several, tuples of labels, or a dict "
     "with each column's labels, which stands for all their combinations.",

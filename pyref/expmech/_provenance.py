@@ -68,7 +68,9 @@ def refuse_if_from_data(value: object, name: str) -> None:
         )
     else:
         remedy = f"Give {name}=[...] as a list that was fixed without looking at the data"
-    if name != "groups":
+    if name == "groups":
+        remedy += ". If there is no public list, give delta=... in place of groups"
+    elif name != "where":
         remedy += (
             ". If there is no public list, use expmech.most_common(rows, k, epsilon=..., "
             "delta=...) without candidates"

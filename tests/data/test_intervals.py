@@ -1,7 +1,7 @@
-"""Where all the labels are intervals, a number matches the one that holds it."""
+"""Where labels are intervals, a number or a date matches the one that holds it."""
 
 import math
-from datetime import date
+from datetime import UTC, date, datetime, time
 from decimal import Decimal
 
 import numpy as np
@@ -116,7 +116,26 @@ def test_counted_values_are_refused_as_rows():
         votes(pd.Series([1, 1, 2]).value_counts(), "[0, 5)")
 
 
-def test_one_other_label_makes_them_all_text():
+def test_other_labels_may_stand_beside_intervals():
+    cells = [-1, 3, 17.5, 18, 64.9, 65, "65+", 99, "Unknown", date(2020, 1, 1)]
+    assert votes(cells, "<18", "[18, 65)", "65+", "unknown") == [3, 2, 3, 1]
+    assert votes(np.array([-1, 0, 0, 4, 5, 6]), "≤ -1", 0, "(0, 5]", "> 5") == [1, 2, 2, 1]
+    assert votes([1, 2, "1+"], "1+", "2+") == [1, 0]  # without brackets, they are only text
+
+
+def test_dates_and_times_are_in_their_intervals():
+    months = "(-inf, 2024-01-01)", "[2024-01-01, 2024-02-01)", "[2024-02-01, 2024-02-29]"
+    cells = [date(1, 1, 1), "31 Jan 2024", datetime(2024, 1, 31, 23, 59), "2024-02-29", 2024, None]
+    cells += ["2024-02-01T00:30+01:00", datetime(2024, 2, 1, tzinfo=UTC), "2024-02-29 00:01"]
+    assert votes(cells, *months) == [1, 3, 2]
+    assert votes(np.array(["2024-01-31T23:59:59.999999999", "NaT"], "M8[ns]"), *months) == [0, 1, 0]
+    assert votes(np.arange(3), *months) == [0, 0, 0]
+    assert votes([time(9), "16:59", "17:00", date(1970, 1, 1)], "[09:00, 17:00)") == [2]
+    days = pd.date_range("2024-01-01", "2024-03-01")
+    assert votes(pd.Series(days), pd.Interval(days[0], days[7])) == [7]
+
+
+def test_a_label_without_a_digit_makes_faulty_intervals_text():
     assert votes([5, "[0, 10]", "other"], "[0, 10]", "[5, 20]", "other") == [1, 0, 1]
 
 
@@ -139,6 +158,12 @@ def test_groups_of_several_columns_and_what_inspect_says_of_them():
     [
         (["[0, 10]", "[10, 20]"], "overlap"),
         (["[0, 99)", "[100, 101)", pd.Interval(5, 6)], "overlap"),
+        (["[0, 65]", "65+"], "overlap"),
+        (["[0, 65)", 7], "overlap"),
+        (["[0, 65)", "65 and over"], "not read as an interval"),
+        (["[0, 1,000)"], "not read as an interval"),
+        (["[2024-01, 2024-02)"], "not read as an interval"),
+        (["[0, 65)", "[2024-01-01, inf)"], "not of one kind"),
         (["[65, 18)"], "holds no number"),
         (["[5, 5)"], "holds no number"),
     ],

@@ -44,7 +44,11 @@ class Job(ABC):
 
     @abstractmethod
     def query(self) -> Query:
-        """The summary that it needs."""
+        """The summary that it needs, of whichever rows it is given."""
+
+    def filtered_query(self) -> Query:
+        """What the data is asked: `query`, of the rows that pass the request's filter."""
+        return replace(self.query(), where=self.scope.where)
 
     @abstractmethod
     def rho_factors(self) -> dict[str, Fraction]:

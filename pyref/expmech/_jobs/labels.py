@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, Self
 
-from .._data.cells.rules import MAX_TEXT, label
+from .._data.cells.rules import MAX_TEXT, is_container, label
 from .._data.summaries.intervals import IntervalLabels
-from .._data.summaries.queries import Label, Match
+from .._data.summaries.queries import Condition, Label, Match
 from .._errors import ParameterError, ParameterTypeError
 from .._provenance import refuse_if_from_data
 from .._public import listed, public_list
@@ -44,11 +44,34 @@ def normal_forms(values: Sequence[Any], match: Match, name: str) -> list[Label]:
     return forms
 
 
-def candidate_forms(candidates: Sequence[Any], match: Match) -> list[Label]:
+def candidate_forms(
+    candidates: Sequence[Any], match: Match, name: str = "candidates"
+) -> list[Label]:
     """`normal_forms` of the labels that cells are to match. Intervals must not overlap."""
-    forms = normal_forms(candidates, match, "candidates")
-    IntervalLabels.of(forms, "candidates")
+    forms = normal_forms(candidates, match, name)
+    IntervalLabels.of(forms, name)
     return forms
+
+
+def filter_of(where: Any) -> frozendict[Any, tuple[Any, ...]]:
+    """Each column's public labels. One label may stand for a list of one."""
+    if not isinstance(where, Mapping) or any(map(callable, where.values())):
+        raise ParameterTypeError(
+            "where must be a dict of each column's labels, such as "
+            "{'state': ['CA', 'NY'], 'age': ['[18, 65)']}"
+        )
+    return frozendict(
+        (column, public_list(labels, "where") if is_container(labels) else (labels,))
+        for column, labels in where.items()
+    )
+
+
+def conditions_of(where: Mapping[Any, Sequence[Any]], match: Match) -> tuple[Condition, ...]:
+    """What a query needs of a filter."""
+    return tuple(
+        Condition(column, candidate_forms(labels, match, f"where {column!r}"), match)
+        for column, labels in where.items()
+    )
 
 
 def check_keys(values: Sequence[Any], name: str) -> None:

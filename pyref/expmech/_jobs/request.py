@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
-from .._data.summaries.queries import Match
+from .._data.summaries.queries import Condition, Match
 from .._errors import ParameterError
 from .._numbers import integer
 from .._privacy.guarantee import Measure, Neighbors, Unit
 from .job import Job, check_answers
-from .labels import Groups, check_match
+from .labels import Groups, check_match, conditions_of, filter_of
 from .scope import Scope
 
 
@@ -24,7 +24,7 @@ class Request(ABC):
     """Its fields are the user's parameters, but for the data and the budget.
 
     Every interface reads them: the functions, the table, the commands, the release file, `plan`,
-    `inspect` and the ledger. Those here are the groups, which every job takes.
+    `inspect` and the ledger. Those here are the filter and the groups, which every job takes.
     """
 
     #: The name of its function, its method, its command and its job in a release file.
@@ -32,13 +32,17 @@ class Request(ABC):
     #: What its parameters mean, where `_parameters.SHARED` does not say.
     meanings: ClassVar[frozendict[str, str]] = frozendict()
 
+    where: Any = None
     by: Any = None
     groups: Any = None
     max_groups: int | None = None
     match: Match = "loose"
+    conditions: tuple[Condition, ...] = derived()
 
     def __post_init__(self) -> None:
         check_match(self.match)
+        self._keep(where=filter_of({} if self.where is None else self.where))
+        self._keep(conditions=conditions_of(self.where, self.match))
         if self.by is not None:
             self._keep(groups=Groups.of(self.by, self.groups, self.match))
         elif self.groups is not None or self.max_groups is not None:
@@ -76,12 +80,15 @@ class Request(ABC):
         self, neighbors: Neighbors = "replace", unit: Unit = "row", measure: Measure = "epsilon"
     ) -> Job:
         """The job that answers it on a table with these terms."""
-        job = self.within(Scope.of(neighbors, unit, measure, self.groups, self.max_groups))
+        scope = Scope.of(neighbors, unit, measure, self.groups, self.max_groups)
+        job = self.within(replace(scope, where=self.conditions))
         check_answers([job])
         return job
 
     def parameters(self, job: Job) -> dict[str, Any]:
         """Its fields, as its job settled them. They are all that defines the question."""
-        of_the_groups = Request.takes()
-        own = {key: getattr(self, key) for key in self.takes() if key not in of_the_groups}
+        shared = Request.takes()
+        own = {key: getattr(self, key) for key in self.takes() if key not in shared}
+        own |= {f"where {column!r}": labels for column, labels in self.where.items()}
+        own |= {"where_match": self.match} if self.where else {}
         return own | job.settled() | job.scope.parameters() | {"mechanism": job.mechanism}

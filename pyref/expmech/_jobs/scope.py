@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
-from .._data.summaries.queries import Grouping
+from .._data.summaries.queries import Condition, Grouping
 from .._errors import ParameterError
 from .._privacy.budget import group_factors
 from .._privacy.guarantee import Measure, Neighbors, Unit, check_neighbors
@@ -25,6 +25,8 @@ class Scope:
     groups: Groups | None
     #: The most groups that one person counts in.
     max_groups: int
+    #: A row counts only if it meets all of these.
+    where: tuple[Condition, ...] = ()
 
     @classmethod
     def of(

@@ -152,7 +152,8 @@ class Curator:
         new = [order for order, answer in zip(orders, stored, strict=True) if answer is None]
         self.check_sampler(new)
         with Oracle() if new and self._sampler == "lean" else nullcontext() as oracle:
-            summaries = iter(self.source.summarise([order.job.query() for order in new]))
+            queries = [order.job.filtered_query() for order in new]
+            summaries = iter(self.source.summarise(queries))
             return [
                 self._release(order, claim, next(summaries), oracle)
                 if answer is None

@@ -32,5 +32,5 @@ def order_on(
 
 def carry_out(order: Order, source: Source, random_bytes: RandomBytes) -> Release:
     """Read the data, then draw."""
-    (summary,) = source.summarise([order.job.query()])
+    (summary,) = source.summarise([order.job.filtered_query()])
     return order.release(order.outcomes(summary, random_bytes))

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from .._data.source import Source
-from .._data.summaries.queries import LabelCounts, Reading
+from .._data.summaries.queries import Condition, LabelCounts, Reading
 from .._errors import DataTypeError, ParameterTypeError
 from .._jobs.catalogue import request_named
 from .._jobs.labels import Groups
@@ -46,12 +46,17 @@ class Inspection(Reading):
         multiline_records: The records of a text file that span lines; None for other data.
         unmatched_groups: For each column of `by`, the cells that name no group, with their counts.
         empty_groups: The groups in which no one counts.
+        rows_dropped: The rows that fail `where`, which no count above includes; None without it.
+        unmatched_where: For each column of `where`, the cells that name none of its labels.
+        unused_where: For each column of `where`, the labels that no one has.
     """
 
     scores: Any = field(default_factory=list)
     facts: dict[str, str] = field(default_factory=dict)
     unmatched_groups: dict[Any, dict[str, int]] = field(default_factory=dict)
     empty_groups: list[Any] = field(default_factory=list)
+    unmatched_where: dict[Any, dict[str, int]] = field(default_factory=dict)
+    unused_where: dict[Any, list[Any]] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """The same facts, for JSON."""
@@ -59,10 +64,20 @@ class Inspection(Reading):
         facts = {"warning": WARNING, **self.facts, **counts, "scores": _by_name(self.scores)}
         return {key: plain(value) for key, value in facts.items()}
 
+    def _filter_lines(self) -> Iterator[str]:
+        if self.rows_dropped is not None:
+            yield f"rows dropped by where: {self.rows_dropped}"
+        for column, cells in self.unmatched_where.items():
+            yield from _unmatched(f"matching no label of where, in {printable(column)}", cells)
+            if unused := self.unused_where[column]:
+                yield f"labels of where that no one has, in {printable(column)}: {len(unused)}"
+                yield from (f"  {printable(label)}" for label in unused[:_SHOWN])
+
     def __str__(self) -> str:
         lines = [
             WARNING,
             *(f"{name}: {fact}" for name, fact in self.facts.items()),
+            *self._filter_lines(),
             f"cells read: {self.cells}",
             f"skipped as missing or unusable: {self.skipped}",
         ]
@@ -104,21 +119,36 @@ def _unmatched(title: str, cells: dict[str, int]) -> Iterator[str]:
         yield from (f"  {text!r}: {n}" for text, n in Counter(cells).most_common(_SHOWN))
 
 
-def _unmatched_groups(groups: Groups, source: Source) -> dict[Any, dict[str, int]]:
+def _unmatched_groups(
+    groups: Groups, where: tuple[Condition, ...], source: Source
+) -> dict[Any, dict[str, int]]:
     found = {}
     for column, labels in zip(groups.columns, zip(*groups.keys, strict=True), strict=True):
         query = LabelCounts(column, list(dict.fromkeys(labels)), groups.match)
-        found[column] = source.inspect(query)[1].unmatched
+        found[column] = source.inspect(replace(query, where=where))[1].unmatched
     return found
+
+
+def _add_filter(seen: Inspection, request: Request, source: Source) -> None:
+    """Each condition is looked at by itself, on all the rows."""
+    for each in request.conditions:
+        summary, reading = source.inspect(LabelCounts(each.column, each.labels, each.match))
+        counts = zip(
+            request.where[each.column], summary.tallies[0].dense(len(each.labels)), strict=True
+        )
+        seen.unmatched_where[each.column] = reading.unmatched
+        seen.unused_where[each.column] = [label for label, count in counts if not count]
 
 
 def inspect_request(request: Request, source: Source, neighbors: Neighbors) -> Inspection:
     """Read a request's data, and count what became of it."""
     job = job_on(source, request, neighbors, "epsilon")
-    if (groups := job.scope.groups) is not None and not source.rereadable:
-        raise DataTypeError("to inspect groups, give a list, a frame or a stored file")
-    summary, reading = source.inspect(job.query(), job.bounds())
+    groups = job.scope.groups
+    if (groups is not None or request.where) and not source.rereadable:
+        raise DataTypeError("to inspect groups or where, give a list, a frame or a stored file")
+    summary, reading = source.inspect(job.filtered_query(), job.bounds())
     seen = Inspection(**vars(reading), facts=job.facts())
+    _add_filter(seen, request, source)
     if groups is None:
         return replace(seen, scores=job.scores(summary))
     tallies = dict(zip(groups.names, summary.tallies, strict=True))
@@ -126,7 +156,7 @@ def inspect_request(request: Request, source: Source, neighbors: Neighbors) -> I
     return replace(
         seen,
         scores={g: job.scores(replace(summary, tallies=[tally])) for g, tally in held.items()},
-        unmatched_groups=_unmatched_groups(groups, source),
+        unmatched_groups=_unmatched_groups(groups, request.conditions, source),
         empty_groups=[group for group in tallies if group not in held],
     )
 

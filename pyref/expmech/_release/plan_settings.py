@@ -18,6 +18,7 @@ PLANNED = REQUESTS | {SelectRequest.name: SelectRequest}
 #: The fields that a plan writes otherwise than by their names, or not at all.
 _SPELLINGS = frozendict(
     column=(),
+    where=(),
     by=(),
     match=(),
     bounds=("low", "high", "range"),

@@ -98,8 +98,12 @@ def _by_size(sizes: list[int], misses: list[Iterator[Miss]]) -> dict[str, list[M
 def rehearse(order: Order, source: Source) -> Rehearsal:
     """Draw as the release would, from one summary, and hold each answer to the exact statistic."""
     job, yardstick = order.job, yardstick_of(order, source)
-    counting = [] if job.scope.grouping is None else [_head_count(job.scope.grouping)]
-    summary, exact, *heads = source.summarise([job.query(), yardstick.query, *counting])
+    counting = (
+        []
+        if job.scope.grouping is None
+        else [replace(_head_count(job.scope.grouping), where=job.scope.where)]
+    )
+    summary, exact, *heads = source.summarise([job.filtered_query(), yardstick.query, *counting])
     runs = min(max(_ANSWERS // len(summary.tallies), _FEWEST_RUNS), _MOST_RUNS)
     drawn = [map(job.value, order.outcomes(summary, os.urandom)) for _ in range(runs)]
     misses = [

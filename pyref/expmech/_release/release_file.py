@@ -186,7 +186,7 @@ def _read(
             missing = [*missing, interrupted.pop()]
     new = [order for order, answer in zip(orders, stored, strict=True) if answer is None]
     if new:
-        curator.source.check([order.job.query() for order in new])
+        curator.source.check([order.job.filtered_query() for order in new])
         curator.check_sampler(new)
     return ReleaseFile(
         orders,

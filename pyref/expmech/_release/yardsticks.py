@@ -42,7 +42,7 @@ class Yardstick(ABC):
 
     def __init__(self, order: Order) -> None:
         self.request, self.job, self.unit = order.request, order.job, order.job.error_unit
-        query = unlimited(order.job.query())
+        query = unlimited(order.job.filtered_query())
         self.query = replace(query, max_items=None) if isinstance(query, LabelCounts) else query
 
     @abstractmethod

@@ -66,6 +66,13 @@ def _run(
     ordered: Annotated[
         bool, Option("--ordered/--unordered", help="Best first, or as the candidates are listed.")
     ] = True,
+    where: Annotated[
+        list[str] | None,
+        Option(
+            help="Use only the rows with these labels: state=CA,NY or age=(17,64]. "
+            "Repeat it for several columns."
+        ),
+    ] = None,
     match: o.Matching = "loose",
     by: Annotated[
         list[str] | None,
@@ -128,6 +135,20 @@ def _groups(by: list[str], texts: list[str], paths: list[str], lists: o.Lists) -
     return {"by": by if len(by) > 1 else by[0], "groups": dict(zip(by, labels, strict=True))}
 
 
+def _where(texts: list[str], lists: o.Lists) -> dict[str, list[str]]:
+    where: dict[str, list[str]] = {}
+    for column, equals, labels in (text.partition("=") for text in texts):
+        if not (column.strip() and equals) or column.endswith(("<", ">", "!")) or labels[:1] == "=":
+            raise ParameterError(
+                "--where takes a column, =, and its labels or intervals, such as state=CA,NY or "
+                "'age=[18,inf)'"
+            )
+        if column.strip() in where:
+            raise ParameterError(f"--where names {column!r} twice: give its labels in one list")
+        where[column.strip()] = lists.labels(labels, None, "where")
+    return where
+
+
 def _parsed(kind: type[Request], given: dict[str, Any], lists: o.Lists) -> dict[str, Any]:
     """The fields that are lists, from the options' text."""
     keys, parsed = kind.takes(), dict[str, Any]()
@@ -136,6 +157,8 @@ def _parsed(kind: type[Request], given: dict[str, Any], lists: o.Lists) -> dict[
         if keys.get(key) or (text, path) != (None, None):
             numeric = key == "prices" or issubclass(kind, GridRequest)
             parsed[key] = (lists.numbers if numeric else lists.labels)(text, path, key)
+    if "where" in given:
+        parsed["where"] = _where(given["where"], lists)
     if "bounds" in given:
         parsed["bounds"] = o.items(given["bounds"], "bounds")
     if "q" in keys:

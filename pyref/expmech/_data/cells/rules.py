@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Hashable, Iterable
 from decimal import Decimal
 from enum import Enum
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,17 @@ from .moments import MONTHS, TEMPORAL, moment, written_moment
 Match = Literal["loose", "exact"]
 #: A label's normal form, from `label`.
 type Label = Hashable
+#: What an interval is of. A "datetime" is a date, with or without a time of day.
+type Line = Literal["number", "datetime", "time", "duration"]
+
+
+class Ends(NamedTuple):
+    """The least and the greatest float64, or nanosecond, in an interval."""
+
+    line: Line
+    least: float
+    greatest: float
+
 
 MAX_TEXT = 1_000
 #: What the markers of a missing value become when their column turns into text.
@@ -205,17 +216,29 @@ def number(cell: object, decimal: str = ".") -> float:
     return _WORDS.get(fold(text), math.nan) if plain is None else float(plain)
 
 
-def interval_ends(form: Label) -> tuple[float, float] | None:
-    """The least and the greatest float64 in a label such as "[18, 65)"; None for other labels."""
+def on_line(cell: object) -> tuple[Line, int] | None:
+    """The line and the nanosecond of a date, time or duration. Without a zone, it is in UTC."""
+    form = label(cell)
+    if form is None or (found := written_moment(label_text(form))) is None:
+        return None
+    return "datetime" if found.clock == "instant" else found.clock, found.nanoseconds
+
+
+def interval_ends(form: Label) -> Ends | None:
+    """Those of a label such as "[18, 65)" or "[2024-01-01, inf)"; None for other labels."""
     if not (parts := _range(fold(label_text(form)))):
         return None
-    low, high = (number(end.replace("∞", "inf")) for end in parts.group(2, 3))
-    if math.isnan(low) or math.isnan(high):
+    texts, open_low, open_high = parts.group(2, 3), parts[1] == "(", parts[4] == ")"
+    low, high = numbers = [number(end.replace("∞", "inf")) for end in texts]
+    if not any(map(math.isnan, numbers)):
+        low = math.nextafter(low, math.inf) if open_low else low
+        return Ends("number", low, math.nextafter(high, -math.inf) if open_high else high)
+    ends = [on_line(text) for text in texts]
+    lines = {end[0] for end in ends if end}
+    if len(lines) != 1 or not all(e or math.isinf(n) for e, n in zip(ends, numbers, strict=True)):
         return None
-    return (
-        low if parts[1] == "[" else math.nextafter(low, math.inf),
-        high if parts[4] == "]" else math.nextafter(high, -math.inf),
-    )
+    low, high = (end[1] if end else n for end, n in zip(ends, numbers, strict=True))
+    return Ends(lines.pop(), low + open_low, high - open_high)
 
 
 def public_number(text: str, decimal: str | None = ".") -> str:

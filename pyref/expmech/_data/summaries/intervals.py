@@ -1,60 +1,119 @@
-"""Public labels that are all intervals, such as "[18, 65)". A number matches the one it is in."""
+"""Public labels that are intervals, such as "[18, 65)". A cell matches the one that it is in."""
 
 import math
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Sequence
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._arrays import Floats, Integers
 from ..._errors import ParameterError
-from ..cells.rules import Label, interval_ends
+from ..cells.rules import Ends, Label, fold, interval_ends, label_text, number, on_line
+from ..cells.segments import Objects
 
-_AS_TEXT = "To compare these labels only as text, add one that is not an interval, such as 'other'"
+_AS_TEXT = "To compare these labels only as text, add one that has no digit, such as 'other'"
+#: How people write the first and the last of some bands.
+_OPEN_ENDED = [
+    (re.compile(pattern).fullmatch, interval)
+    for pattern, interval in {
+        r"(.+)\+": "[{}, inf]",
+        r"(?:>=|≥)(.+)": "[{}, inf]",
+        r">(.+)": "({}, inf]",
+        r"(?:<=|≤)(.+)": "[-inf, {}]",
+        r"<(.+)": "[-inf, {})",
+    }.items()
+]
+_has_digit = re.compile(r"[0-9]").search
+_is_half_open = re.compile(r"\[.*,.*\)|\(.*,.*\]").fullmatch
+
+
+def _open_ended(form: Label) -> Ends | None:
+    for matches, interval in _OPEN_ENDED:
+        if end := matches(fold(label_text(form))):
+            return interval_ends(interval.format(end[1].strip()))
+    return None
+
+
+def _point(form: Label) -> Ends | None:
+    """A label that is one number, or one date."""
+    if not math.isnan(value := number(form)):
+        return Ends("number", value, value)
+    return (place := on_line(form)) and Ends(place[0], place[1], place[1])
+
+
+def _fault(ends: dict[Label, Ends | None]) -> str | None:
+    """Why a cell could not tell which of these labels it has, if that is so."""
+    read = {form: each for form, each in ends.items() if each}
+    for form, each in ends.items():
+        if each is None:
+            return (
+                f"{form!r} is not read as an interval: write it as [18, 65), [65, inf) or "
+                "[2024-01-01, 2024-02-01)"
+            )
+        if each.least > each.greatest:
+            return f"the interval {form} holds no number"
+    for first, second in pairwise(sorted(read, key=read.__getitem__)):
+        if read[first].line != read[second].line:
+            return f"{first} and {second} are not of one kind: numbers, dates, times or durations"
+        if read[first].greatest >= read[second].least:
+            return (
+                f"{first} and {second} overlap. Leave a shared end out of one, as in [0, 10) and "
+                "[10, 20)"
+            )
+    return None
 
 
 class IntervalLabels:
-    """Disjoint intervals, each held as the least and the greatest float64 in it."""
+    """Disjoint intervals, of numbers or of one kind of moment."""
 
-    def __init__(self, ends: dict[Label, tuple[float, float]], name: str) -> None:
+    def __init__(self, ends: dict[Label, Ends]) -> None:
         forms = sorted(ends, key=ends.__getitem__)
-        for form in forms:
-            if ends[form][0] > ends[form][1]:
-                raise ParameterError(f"{name}: the interval {form} holds no number. {_AS_TEXT}")
-        for first, second in pairwise(forms):
-            if ends[first][1] >= ends[second][0]:
-                raise ParameterError(
-                    f"{name}: the intervals {first} and {second} overlap. Leave a shared end out "
-                    f"of one, as in [0, 10) and [10, 20). {_AS_TEXT}"
-                )
-        self.forms = frozenset(forms)
-        # A number below them all has the position -1, where nothing is at most NaN.
-        self._least = np.array([ends[form][0] for form in forms])
-        self._greatest = np.array([*(ends[form][1] for form in forms), math.nan])
+        self.forms, self.line = frozenset(forms), ends[forms[0]].line
+        self._dtype = np.float64 if self.line == "number" else object  # nanoseconds pass 2⁶³
+        # A cell below them all has the position -1, where nothing is at most NaN.
+        self._least = np.array([ends[form].least for form in forms], self._dtype)
+        self._greatest = np.array([*(ends[form].greatest for form in forms), math.nan], self._dtype)
         self._sorted = np.array([*forms, None], object)
 
     @classmethod
-    def of(cls, forms: Iterable[Label], name: str = "labels") -> Self | None:
-        """The intervals that some normal forms are, or None unless all of them are intervals."""
-        ends = {}
-        for form in forms:
-            if (pair := interval_ends(form)) is None:
-                return None
-            ends[form] = pair
-        return cls(ends, name) if ends else None
+    def of(cls, labels: Collection[Label], name: str = "labels") -> Self | None:
+        """The intervals among some normal forms; None if all are to be compared as text.
+
+        Beside an interval in brackets, a label such as "65+" or "<18" is one too.
+        """
+        bracketed = (form for form in labels if label_text(form)[0] in "([（［")
+        if not any(interval_ends(form) or _is_half_open(label_text(form)) for form in bracketed):
+            return None
+        ends = {form: each for form in labels if (each := interval_ends(form) or _open_ended(form))}
+        others = [form for form in labels if form not in ends]
+        points = {form: _point(form) for form in others if _has_digit(label_text(form))}
+        if (fault := _fault({**ends, **points})) is None:
+            return cls(ends) if ends else None
+        if len(points) < len(others):
+            return None
+        raise ParameterError(f"{name}: {fault}. {_AS_TEXT}")
 
     @np.errstate(invalid="ignore")  # a signalling NaN
-    def _places(self, numbers: Floats) -> Integers:
-        places = self._least.searchsorted(numbers, "right") - 1
-        return np.where(numbers <= self._greatest[places], places, -1)
+    def _places(self, positions: NDArray[Any]) -> Integers:
+        places = self._least.searchsorted(positions, "right") - 1
+        return np.where(positions <= self._greatest[places], places, -1)
 
-    def holding(self, numbers: Floats) -> Sequence[Label | None]:
-        """For each number, the interval that holds it, or None."""
-        held: list[Label | None] = self._sorted[self._places(numbers)].tolist()
+    def holding(self, cells: list[Any], decimal: str) -> Sequence[Label | None]:
+        """For each cell, the interval that holds it, or None."""
+        if self.line == "number":
+            places = self._places(Objects(cells).numbers(decimal))
+        else:  # no NaN may stand for the others: among objects, it would mislead the search
+            found = enumerate(map(on_line, cells))
+            moments = {i: each[1] for i, each in found if each and each[0] == self.line}
+            places = np.full(len(cells), -1)
+            places[list(moments)] = self._places(np.array(list(moments.values()), object))
+        held: list[Label | None] = self._sorted[places].tolist()
         return held
 
     def lowered(self, numbers: Floats) -> Floats:
-        """Each number that an interval holds, as the least in that interval."""
+        """Each number that an interval of numbers holds, as the least in that interval."""
         places = self._places(numbers)
         return np.where(places < 0, numbers, self._least[places])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..._arrays import Floats, Integers
 from ..cells.rules import MAX_TEXT, found_labels, label, label_text
-from ..cells.segments import Codes, Objects, Segment, as_objects, factorize, take
+from ..cells.segments import Codes, Segment, as_objects, factorize, take
 from ..readers.batches import Batch, Field
 from .intervals import IntervalLabels
 from .people import People
@@ -167,15 +167,15 @@ class Meanings:
         return totals[:-1]
 
     def labels(self, field: Field, match: Match, intervals: IntervalLabels | None) -> Labels:
-        """A column as labels. A number has the form of the one of `intervals` that holds it."""
+        """A column as labels. A cell has the form of the one of `intervals` that holds it."""
         if intervals is None:
             return self._plain_labels(field, match)
         stored, codes = self._segments[field][0].distinct()
-        if not isinstance(stored, list):  # numbers, of which each row may have its own
+        if not isinstance(stored, list) and intervals.line == "number":  # each row may have its own
             stored, merged = factorize(intervals.lowered(stored.astype(np.float64)))
             codes = take(merged, codes, -1)
         values = as_objects(stored)
-        held = intervals.holding(Objects(values).numbers(self._decimal))
+        held = intervals.holding(values, self._decimal)
         forms = [
             form if form and type(v) in (int, float) else _own_first(v, match, form, intervals)
             for v, form in zip(values, held, strict=True)

@@ -85,7 +85,7 @@ class LabelCounts(Filtered):
 
     @cached_property
     def intervals(self) -> IntervalLabels | None:
-        """The labels, if all of them are intervals."""
+        """The intervals among the labels."""
         return IntervalLabels.of(self.labels or ())
 
 
