@@ -13,7 +13,7 @@ from .._libraries import is_a
 from .._provenance import is_value_counts
 from .cells.segments import Segment
 from .cells.series import check_aligned, is_series, segment_of, sliceable, type_of
-from .readers.batches import Field, Reader, check_types
+from .readers.batches import Batch, Field, Reader, check_types
 from .readers.columns import Columns, Matrix
 from .readers.files import TableFile, file_reader
 from .readers.rows import PythonRows
@@ -134,7 +134,10 @@ class Source:
         ids = None if self._ids is None else sliceable(self._ids)
         remembered: dict[Match, dict[str, Label | None]] = {}
         rows = 0
-        for batch in shape_checked(reader.batches(fields, self.has_people), fields):
+        read = (
+            reader.batches(fields, self.has_people) if fields else [Batch(reader.count_rows(), {})]
+        )
+        for batch in shape_checked(read, fields):
             rows += batch.rows
             people: Segment | None = None
             if self._person is not None:

@@ -49,6 +49,9 @@ class Field(NamedTuple):
         return self.numeric or self.role == "interval"
 
 
+#: What is read where only the number of rows matters. In a file, the first column stands for it.
+NO_COLUMN = Field((), "label")
+
 #: For each field, the positions of its columns in a table.
 type Places = dict[Field, list[int]]
 
@@ -80,6 +83,10 @@ class Reader(ABC):
     def batches(self, fields: Sequence[Field], whole: bool) -> Iterator[Batch]:
         """Read the fields once. If `whole`, there is at most one batch."""
 
+    def count_rows(self) -> int:
+        """The number of rows, whatever the columns hold."""
+        return sum(batch.rows for batch in self.batches([NO_COLUMN], whole=False))
+
 
 class NoSuchColumn(DataError):
     """A column that was asked for is not there."""
@@ -107,7 +114,7 @@ def locate(fields: Sequence[Field], names: Sequence[Any]) -> Places:
     for name, places in found.items():
         if len(places) > 1:
             raise DataError(f"column {name!r} is in the table more than once")
-    return {field: [found[name][0] for name in field.names] for field in fields}
+    return {field: [found[name][0] for name in field.names] or [0] for field in fields}
 
 
 def check_types(places: Places, type_at: Callable[[int], tuple[Kind | None, object]]) -> None:

@@ -1,12 +1,12 @@
 """Readers of columns in memory: series, dicts of columns, arrays, and pandas and Arrow tables."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._errors import DataError
+from ..._errors import DataError, DataTypeError
 from ..cells.series import check_aligned, segment_of, sliceable, type_of
 from .batches import (
     BATCH_CELLS,
@@ -21,6 +21,13 @@ from .batches import (
     used,
 )
 from .rows import ratings_in_order
+
+
+def _common_length(columns: Iterable[Sized]) -> int:
+    rows, *others = set(map(len, columns))
+    if others:
+        raise DataError("each column must have one entry for each row")
+    return rows
 
 
 class Columns(Reader):
@@ -41,12 +48,18 @@ class Columns(Reader):
     def check(self, fields: Sequence[Field]) -> None:
         self._find(fields)
 
+    def count_rows(self) -> int:
+        columns = [self._column_at(place) for place in range(len(self._names))]
+        if any(
+            isinstance(c, str | bytes | Mapping) or not isinstance(c, Iterable) for c in columns
+        ):
+            raise DataTypeError("data must be rows, or a mapping of columns, and not counts")
+        return _common_length(map(sliceable, columns or [[]]))
+
     def batches(self, fields: Sequence[Field], whole: bool) -> Iterator[Batch]:
         places, columns = self._find(fields)
         columns = {place: sliceable(column) for place, column in columns.items()}
-        rows, *others = set(map(len, columns.values()))
-        if others:
-            raise DataError("each column must have one entry for each row")
+        rows = _common_length(columns.values())
         step = max(rows, 1) if whole else batch_rows(places)
         for start in range(0, rows, step):
             segments = {place: segment_of(c[start : start + step]) for place, c in columns.items()}
@@ -77,6 +90,9 @@ class Matrix(Reader):
             self._selection(field, fields)
             first = field._replace(names=field.names[:1])  # all its columns have one type
             check_types({first: [0]}, lambda _: type_of(np.empty(0, self._array.dtype)))
+
+    def count_rows(self) -> int:
+        return len(self._array)
 
     def batches(self, fields: Sequence[Field], whole: bool) -> Iterator[Batch]:
         self.check(fields)

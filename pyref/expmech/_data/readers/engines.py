@@ -101,6 +101,10 @@ class _Engine(Reader):
     def check(self, fields: Sequence[Field]) -> None:
         self._places(fields)
 
+    def count_rows(self) -> int:
+        counted = nw.from_native(self._native).lazy().select(nw.len())
+        return int(counted.collect("pyarrow").item())
+
     def batches(self, fields: Sequence[Field], whole: bool) -> Iterator[Batch]:
         places = self._places(fields)
         wanted = used(places)

@@ -132,6 +132,7 @@ def find_header(
 def _no_header(file: TableFile, fields: Sequence[Field], options: str) -> DataError:
     """It does not say where the search ended, since that line may be a record."""
     wanted = shown(list(dict.fromkeys(name for field in fields for name in field.names)))
+    wanted = wanted or "a column"
     if file.header_line is not None:
         return DataError(
             f"line {file.header_line} of {file.path} is no header that names {wanted}: "

@@ -130,6 +130,10 @@ class Parquet(FileReader):
                 for piece in reader.iter_batches(step, [number], names, use_threads=step == rows):
                     yield [piece.column(name) for name in names]
 
+    def count_rows(self) -> int:
+        with self._opened([]) as (_, reader, _):
+            return int(reader.metadata.num_rows)
+
     def batches(self, fields: Sequence[Field], whole: bool) -> Iterator[Batch]:
         with self._opened(fields) as (stream, reader, places):
             wanted, rows, header = used(places), batch_rows(places), reader.schema_arrow.names

@@ -118,6 +118,9 @@ class PythonRows(Reader):
     def check(self, fields: Sequence[Field]) -> None:
         """Rows have no schema. `shapes` looks at them as they are read."""
 
+    def count_rows(self) -> int:
+        return sum(1 for _ in self._rows)
+
     def batches(self, fields: Sequence[Field], whole: bool) -> Iterator[Batch]:
         enough = max(_BATCH_CELLS // sum(len(field.names) for field in fields), 1)
         cells: dict[Field, list[Any]] = {field: [] for field in fields}

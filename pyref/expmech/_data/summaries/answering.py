@@ -18,7 +18,8 @@ _MANY_ROWS = 1 << 17
 def fields_of(query: Query) -> list[Field]:
     """All that a query reads."""
     groups = [] if query.grouping is None else group_fields(query.grouping)
-    return [value_field(query), *groups, *map(condition_field, query.where)]
+    fields = [value_field(query), *groups, *map(condition_field, query.where)]
+    return [field for field in fields if field.names]
 
 
 class Answer:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..._arrays import Floats, Integers
 from ..cells.rules import found_labels, label_text, spell
 from ..cells.segments import take
-from ..readers.batches import Field
+from ..readers.batches import NO_COLUMN, Field
 from .bins import Bins
 from .meanings import GroupFinder, Labels, Meanings, label_field, rows_where
 from .queries import (
@@ -23,9 +23,11 @@ from .queries import (
     Query,
     RatingSums,
     Reading,
+    StepTotals,
     Summary,
 )
-from .shares import Sums, lower_medians, spread, whole_means
+from .shares import Sums, lower_medians, rows_of, spread, whole_means
+from .steps import ITEMS_A_STEP
 from .totals import ANY_ITEMS, Totals, summed
 
 
@@ -35,6 +37,8 @@ def value_field(query: Query) -> Field:
         return Field(tuple(query.columns), "ratings", bool(query.grouping or query.where))
     if isinstance(query, LabelCounts):
         return label_field(query.column, query.intervals)
+    if isinstance(query, StepTotals) and query.per_person == "rows":
+        return NO_COLUMN
     return Field((query.column,), "number")
 
 
@@ -122,6 +126,18 @@ class _Labels(Summariser):
 
     def _count_people(self, batch: Meanings, items: Integers) -> None:
         owners, size = batch.owners(items >= 0, self._groups), max(len(self._forms), 1)
+        if self._query.max_rows is not None:
+            owner, items, weights = spread(
+                owners.of_row,
+                items[owners.rows],
+                size,
+                batch.counts_of(owners.rows),
+                self._query.max_rows,
+                lambda some: batch.people.offsets(owners.people_of(some)),
+                at_most=True,
+            )
+            self._add(owners.groups_of(owner), items, weights)
+            return
         pairs, _ = summed(owners.of_row * size + items[owners.rows], None)
         owner, items = np.divmod(pairs, size)
         if (limit := self._query.max_items) is not None:
@@ -251,8 +267,72 @@ class _Ratings(Summariser):
             self._add(owners.groups_of(owner), np.full(len(owner), option), means)
 
 
+class _Steps(Summariser):
+    def __init__(self, query: StepTotals, groups: GroupFinder | None) -> None:
+        self._query = query
+        super().__init__(query, groups, ITEMS_A_STEP * (len(query.steps.edges) + 1))
+
+    def _values(self, batch: Meanings) -> tuple[Integers | None, Floats, Integers | None]:
+        """The group and the value of each person, and how many people each stands for."""
+        values = batch.numbers(self._field)[0].ravel()
+        if batch.has_people:
+            owners = batch.owners(~np.isnan(values), self._groups)
+            sums = Sums(owners.of_row, values[owners.rows], batch.counts_of(owners.rows))
+            values = sums.means() if self._query.per_person == "mean" else sums.totals()
+            return owners.groups_of(sums.owners), values, None
+        groups = None if self._groups is None else batch.groups(self._groups)
+        rows = rows_where(
+            ~np.isnan(values) if groups is None else ~np.isnan(values) & (groups >= 0)
+        )
+        return None if groups is None else groups[rows], values[rows], batch.counts_of(rows)
+
+    def add(self, batch: Meanings) -> None:
+        self._add(*self._query.steps.items(*self._values(batch)))
+
+    def describe(
+        self, batch: Meanings, reading: Reading, bounds: tuple[float, float] | None
+    ) -> None:
+        """The bounds are on a person's value, and not on a cell."""
+        super().describe(batch, reading, None)
+        self._count_clamped(batch, reading, bounds)
+
+    def _count_clamped(
+        self, batch: Meanings, reading: Reading, bounds: tuple[float, float] | None
+    ) -> None:
+        if bounds is not None:
+            _, values, counts = self._values(batch)
+            outside = (values < bounds[0]) | (values > bounds[1])
+            reading.clamped += int(outside.sum() if counts is None else counts @ outside)
+
+
+class _Rows(_Steps):
+    def usable(self, batch: Meanings) -> NDArray[np.bool_]:
+        return np.ones(batch.rows, bool)
+
+    def _values(self, batch: Meanings) -> tuple[Integers | None, Floats, Integers | None]:
+        if batch.has_people:
+            owners = batch.owners(self.usable(batch), self._groups)
+            rows = rows_of(owners.of_row, batch.counts_of(owners.rows))
+            present = np.flatnonzero(rows)
+            return owners.groups_of(present), rows[present].astype(np.float64), None
+        if self._groups is None:
+            return None, np.ones(1), np.array([batch.records])
+        sizes = batch.occurrences(batch.groups(self._groups), self._group_count)
+        present = np.flatnonzero(sizes)
+        return present, np.ones(len(present)), sizes[present]
+
+    def describe(
+        self, batch: Meanings, reading: Reading, bounds: tuple[float, float] | None
+    ) -> None:
+        """A row stands for a cell."""
+        reading.cells += batch.records
+        self._count_clamped(batch, reading, bounds)
+
+
 def summariser(query: Query, groups: GroupFinder | None) -> Summariser:
     """The summariser of a query, whose grouping `groups` finds."""
     if isinstance(query, LabelCounts):
         return _Labels(query, groups)
+    if isinstance(query, StepTotals):
+        return (_Rows if query.per_person == "rows" else _Steps)(query, groups)
     return _Bins(query, groups) if isinstance(query, BinCounts) else _Ratings(query, groups)

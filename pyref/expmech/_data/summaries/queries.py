@@ -16,6 +16,7 @@ from ..._arrays import Floats, Integers
 from ..cells.rules import Label as Label
 from ..cells.rules import Match as Match
 from .intervals import IntervalLabels
+from .steps import Steps
 
 #: What a person's many values come to. The rules are in `shares`.
 PerPerson = Literal["spread", "median", "mean", "sum"]
@@ -82,6 +83,9 @@ class LabelCounts(Filtered):
     match: Match = "loose"
     max_items: int | None = None
     grouping: Grouping | None = None
+    #: To count rows, and not people: the most that a person keeps in a group. They are spread
+    #: evenly over that person's rows, as `shares.spread` lays units.
+    max_rows: int | None = None
 
     @cached_property
     def intervals(self) -> IntervalLabels | None:
@@ -121,7 +125,21 @@ class RatingSums(Filtered):
     grouping: Grouping | None = None
 
 
-type Query = LabelCounts | BinCounts | RatingSums
+@dataclass(frozen=True, eq=False)
+class StepTotals(Filtered):
+    """In each of some steps, how many people's values lie there, and their exact total.
+
+    A person's value is the mean or the sum of their numbers; or how many rows they have, which
+    reads no column. `steps.held_in` reads the tallies.
+    """
+
+    column: Any
+    steps: Steps
+    per_person: Literal["mean", "sum", "rows"]
+    grouping: Grouping | None = None
+
+
+type Query = LabelCounts | BinCounts | RatingSums | StepTotals
 
 
 @dataclass(frozen=True)
@@ -151,6 +169,15 @@ class Summary:
     keys: list[tuple[str, ...]] | None = None
     #: Where it was asked for: how many people keep each group.
     sizes: Integers | None = None
+
+    def entries(self) -> tuple[Integers, Integers, NDArray[Any]]:
+        """All the tallies end to end: each total's group, its index, and the total."""
+        tallies, nothing = self.tallies, np.empty(0, np.int64)
+        return (
+            np.arange(len(tallies)).repeat([len(tally.index) for tally in tallies]),
+            np.concatenate([nothing, *(tally.index for tally in tallies)]),
+            np.concatenate([nothing, *(tally.total for tally in tallies)]),
+        )
 
     def of_groups(self, positions: Sequence[int]) -> Summary:
         """The summary of some of its groups, as if those were the public ones."""

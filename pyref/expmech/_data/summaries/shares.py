@@ -47,11 +47,13 @@ def spread(
     counts: Integers | None,
     units: int,
     hashes_of: Callable[[Integers], Hashes],
+    at_most: bool = False,
 ) -> tuple[Integers, Integers, Integers]:
     """Each pair of an owner and a value from 0 to `size` - 1, and how many units lie on it.
 
     An owner with m values has the offset o = hash mod m. Unit j lies on the value of rank
-    ⌊(j·m + o) / units⌋, so the least c values have ⌈(c·units - o) / m⌉ units among them.
+    ⌊(j·m + o) / units⌋, so the least c values have ⌈(c·units - o) / m⌉ units among them. If
+    `at_most`, an owner has no more units than values.
     """
     keys, counts = summed(owners * size + values, counts)
     owners, values = np.divmod(keys, size)
@@ -60,8 +62,9 @@ def spread(
     varied = distinct > 1  # the others need no hash, which is slow for ids that are text
     offsets = np.zeros(len(starts), np.int64)
     offsets[varied] = hashes_of(owners[starts[varied]]) % rows[varied].astype(np.uint64)
-    at_most = counts.cumsum() - (rows.cumsum() - rows).repeat(distinct)
-    placed = -((offsets.repeat(distinct) - at_most * units) // rows.repeat(distinct))
+    so_far = counts.cumsum() - (rows.cumsum() - rows).repeat(distinct)
+    laid = rows.clip(max=units).repeat(distinct) if at_most else units
+    placed = -((offsets.repeat(distinct) - so_far * laid) // rows.repeat(distinct))
     weights = np.diff(placed, prepend=0)
     weights[starts] = placed[starts]
     return owners, values, weights
@@ -80,7 +83,8 @@ def _totals(owners: Integers, values: NDArray[Any], counts: Integers | None) -> 
     return _by_owner(np.add, owners, values if counts is None else values * counts, 0)
 
 
-def _rows(owners: Integers, counts: Integers | None) -> Integers:
+def rows_of(owners: Integers, counts: Integers | None) -> Integers:
+    """For each number up to the last owner's, how many rows that owner has."""
     return np.bincount(owners) if counts is None else _totals(owners, counts, None)
 
 
@@ -88,7 +92,7 @@ def whole_means(
     owners: Integers, values: NDArray[Any], counts: Integers | None
 ) -> tuple[Integers, NDArray[Any]]:
     """Each owner, and the mean of their integers, rounded down. Lean: `Oracle.meanRatings`."""
-    rows = _rows(owners, counts)
+    rows = rows_of(owners, counts)
     present = np.flatnonzero(rows)
     return present, _totals(owners, values, counts)[present] // rows[present]
 
@@ -104,7 +108,7 @@ class Sums:
     @np.errstate(all="ignore")
     def __init__(self, owners: Integers, values: Floats, counts: Integers | None) -> None:
         values = values.clip(-sys.float_info.max, sys.float_info.max)
-        rows = _rows(owners, counts)
+        rows = rows_of(owners, counts)
         self.owners: Integers = np.flatnonzero(rows)
         least = _by_owner(np.minimum, owners, values, np.inf)
         greatest = _by_owner(np.maximum, owners, values, -np.inf)
