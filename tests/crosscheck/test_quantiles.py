@@ -14,6 +14,7 @@ import expmech
 from expmech._jobs.quantile import confidence, quantile_job, quantile_request, ranks
 from expmech._jobs.quantile.count_tree import CountTree
 from expmech._jobs.quantile.grid import Grid, make_grid
+from expmech._numbers import exact
 from expmech._sampling import arithmetic, completions, joint, runs
 
 from ..streams import Stream, digits
@@ -81,8 +82,8 @@ def boundaries(case, pieces, earlier):
     targets = [q * pieces.total for q in case.levels]
     with numbers.context():
         sums = completions.Completions(pieces, targets, rate, pieces.total, numbers)
-        tail = joint._tails(sums, walk)
-        total, *tails = (numbers.exact(tail(j)) for j in range(walk.cell, len(case.masses)))
+        tail = joint.Tails(sums, walk)
+        total, *tails = (exact(tail(j), "T") for j in range(walk.cell, len(case.masses)))
     return [1 - later / total for later in tails if 0 < later < total]
 
 
@@ -210,13 +211,13 @@ FAULTS = {
     "the walk restarts at each target": (
         check_joints,
         joint.Sampler.moved,
-        lambda moved, *a: moved(*a)._replace(miss=Fraction(0)),
+        lambda moved, *a: moved(*a)._replace(moved_at=0, end=0),
     ),
     "no two points share a piece": (check_joints, completions.fill, lambda f, m, e: f(m, e[:1])),
     "whole ranks only": (
         check_joints,
-        arithmetic.Arithmetic.decay,
-        lambda decay, self, rate, whole, part=0: decay(self, rate, whole),
+        arithmetic.Arithmetic.growth,
+        lambda growth, self, rate, whole, part: growth(self, rate, whole, (0, 1)),
     ),
     "the wrong relation": (check_splits, ranks.Setting.sensitivity, lambda _, __, q: max(q, 1 - q)),
     "half the margin": (check_intervals, confidence.Intervals.margin, lambda f, *a: f(*a) // 2),
@@ -244,9 +245,9 @@ def test_floats_keep_within_their_margin_on_a_large_grid():
     for numbers, radius in (arithmetic.Arithmetic(), 90), (arithmetic.Multiprecision(200), 300):
         with numbers.context():
             sums = completions.Completions(pieces, targets, Fraction(2), radius, numbers)
-            tail = joint._tails(sums, walk)
-            tails.append([numbers.exact(tail(cell)) for cell in sorted(cells)])
-            tails.append(joint._errors(sums, walk))
+            tail = joint.Tails(sums, walk)
+            tails.append([exact(tail(cell), "T") for cell in sorted(cells)])
+            tails.append([exact(error, "error") for error in joint._errors(sums, walk)])
     computed, (relative, absolute), true, _ = tails
     assert all(a >= b for a, b in pairwise(true))
     assert absolute < relative * true[0] < true[0] / 10**9

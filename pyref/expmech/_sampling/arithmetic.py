@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 lazy import gmpy2
 
 from .._arrays import Integers
+from .._numbers import Ratio
 
 #: Of dtype float64, or of MPFR's numbers.
 type Numbers = NDArray[Any]
@@ -25,7 +26,7 @@ class Arithmetic:
     """Float64. Use it within `context()`."""
 
     precision = 53
-    #: Exponents are clamped at minus this, which keeps each exponential from underflow.
+    #: Exponents are clamped to this size, which keeps each exponential within the range of floats.
     clamp = 700
 
     def context(self) -> AbstractContextManager[Any]:
@@ -40,26 +41,24 @@ class Arithmetic:
         """Integers, each rounded at most once."""
         return values.astype(np.float64)
 
-    def exact(self, number: Any) -> Fraction:
-        """A number's value."""
-        numerator, denominator = number.as_integer_ratio()
-        return Fraction(int(numerator), int(denominator))
-
     def _exp(self, exponents: Numbers) -> Numbers:
         return np.exp(exponents)
 
     @property
-    def decay_roundings(self) -> int:
-        """The error of `decay`. Four roundings of the exponent count as often as it is large."""
+    def growth_roundings(self) -> int:
+        """The error of `growth`. Four roundings of the exponent count as often as it is large."""
         return EXP_ROUNDINGS + 4 * self.clamp
 
-    def decay(self, rate: Fraction, whole: Integers, part: Fraction = Fraction(0)) -> Numbers:
-        """exp(-min(clamp, rate · max(0, whole + part))), for `part` in [0, 1)."""
-        (top, bottom), (some, of) = rate.as_integer_ratio(), part.as_integer_ratio()
-        step, rest = self._clamped(top, bottom), self._clamped(top * some, bottom * of)
-        exponents = self.numbers(whole) * step + rest
-        exponents[whole < 0] = 0
-        return self._exp(-np.minimum(exponents, self.clamp))
+    def growth(self, rate: Fraction, whole: Integers, part: Ratio) -> Numbers:
+        """exp(rate · (whole + part)), for `part` in [0, 1), with the exponent clamped.
+
+        A negative sum is taken as (whole + 1) - (1 - part), whose two terms cannot cancel.
+        """
+        (top, bottom), (some, of), negative = rate.as_integer_ratio(), part, whole < 0
+        up, down = (self._clamped(top * each, bottom * of) for each in (some, of - some))
+        exponents = self.numbers(whole + negative) * self._clamped(top, bottom)
+        exponents += np.where(negative, -down, up)
+        return self._exp(np.minimum(np.maximum(exponents, -self.clamp), self.clamp))
 
     def _clamped(self, numerator: int, denominator: int) -> Any:
         return self.quotient(min(numerator, self.clamp * denominator), denominator)
@@ -91,7 +90,7 @@ class Multiprecision(Arithmetic):
 
 def sums_from(terms: Numbers) -> Numbers:
     """The sum from each term to the last, along the last axis."""
-    return terms[..., ::-1].cumsum(axis=-1)[..., ::-1]
+    return np.add.accumulate(terms[..., ::-1], -1)[..., ::-1]
 
 
 class RangeSums:
@@ -110,8 +109,8 @@ class RangeSums:
         self._rows = np.zeros((height + 1, 1 << height), terms.dtype)  # the last is for no terms
         for h in range(height):
             blocks, row = padded.reshape(-1, 2, 1 << h), self._rows[h].reshape(-1, 2, 1 << h)
-            row[:, 0] = sums_from(blocks[:, 0])
-            row[:, 1, 1:] = blocks[:, 1, :-1].cumsum(axis=-1)
+            np.add.accumulate(blocks[:, 0, ::-1], -1, out=row[:, 0, ::-1])
+            np.add.accumulate(blocks[:, 1, :-1], -1, out=row[:, 1, 1:])
 
     def between(self, start: Integers, stop: Integers) -> Numbers:
         """The sums of the terms from `start` to before `stop`. Terms outside the array are 0."""

@@ -13,18 +13,23 @@ Lean: `Oracle.rise` and `Oracle.jointProblem`.
 
 A run of empty cells spans one rank, and k points in it weigh (the run's mass)ᵏ/k! together. So the
 recursion is over *pieces*, each an occupied cell or such a run, and the grid's size does not count.
+
+A walk's *miss* is its position less the target. It changes only when the walk moves, which takes it
+to an end of a piece. So there are few misses, and each step of the recursion treats all at once.
+With g(miss) = exp(rate · miss), a rise has the factor g(the miss before) / g(the miss after).
 """
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._arrays import Integers
-from .arithmetic import Arithmetic, Numbers, RangeSums
+from .arithmetic import Arithmetic, Numbers, RangeSums, sums_from
 
 
 class Pieces:
@@ -34,13 +39,21 @@ class Pieces:
         size = len(mass_before) - 1
         #: The base mass of the first 0, 1, 2, … cells, up to all.
         self.mass_before = mass_before
-        ends = np.concatenate([[0], np.column_stack([occupied, occupied + 1]).ravel(), [size]])
+        #: The *ends*: the ranks at which an occupied cell begins or ends.
+        self.ends = np.concatenate([[0], counts.cumsum()])
+        self.total: int = self.ends.item(-1)
+        # Runs and occupied cells take turns here, but a run without cells is not kept.
+        turns = np.concatenate([[0], occupied.repeat(2), [size, size + 1]])
+        turns[2:-2:2] += 1
+        (kept,) = (turns[:-1] < turns[1:]).nonzero()
         #: Each piece's first cell.
-        self.first = ends[np.append(True, ends[1:] > ends[:-1])]
-        self.low = np.append(0, counts.cumsum())[occupied.searchsorted(self.first)]
-        self.total = int(self.low[-1])
-        self.high = np.append(self.low[1:], self.total)
-        self.masses = np.diff(mass_before[self.first], append=mass_before[-1])
+        self.first = turns[kept]
+        #: Which of the ends are its `low` and its `high`.
+        self.low_end = kept >> 1
+        self.high_end = np.concatenate([self.low_end[1:], self.low_end[-1:]])
+        self.low, self.high = self.ends[self.low_end], self.ends[self.high_end]
+        before = mass_before[self.first]
+        self.masses = np.concatenate([before[1:] - before[:-1], [0]])
 
     def of_cell(self, cell: int) -> int:
         """The piece that holds a cell."""
@@ -56,38 +69,70 @@ class Pieces:
         return slice(int(start), int(self.low.searchsorted(math.ceil(rank) + radius, "right")))
 
 
-@dataclass(frozen=True)
-class Level:
-    """For one point, and each piece of its window: weights of the points from this one on."""
+class Misses:
+    """A list of all the misses: 0, and then for each point, its window's ends less its target."""
 
-    window: slice
-    #: The point is the first in the piece, and the walk is at the piece's `high`; or at its `low`.
-    at_high: Numbers
-    at_low: Numbers
-    sums_at_high: RangeSums
-    #: The point is the first in this piece or a later one, and the walk rises from this `low`.
-    #: A 0 follows.
+    def __init__(self, pieces: Pieces, targets: Sequence[Fraction], windows: list[slice]) -> None:
+        # Block 0 is for the start, and block i + 1 for point i. Targets are in units of 1/scale.
+        self._scale = math.lcm(*(target.denominator for target in targets))
+        self._targets = [0, *(t.numerator * self._scale // t.denominator for t in targets)]
+        self._ends = [range(1)]
+        self._ends += [range(pieces.low_end[w][0], pieces.high_end[w][-1] + 1) for w in windows]
+        self._blocks = [pieces.ends[ends.start : ends.stop] for ends in self._ends]
+        self._ranks, self._sizes = np.concatenate(self._blocks), list(map(len, self._ends))
+        self._starts = list(accumulate(self._sizes, initial=0))
+
+    def has(self, points: int, end: int) -> bool:
+        """Whether the list has the miss of a walk that is at this end after so many points."""
+        return end in self._ends[points]
+
+    def index(self, points: int, ends: Any) -> Any:
+        """Where it then has that miss, for one end or several."""
+        return ends + (self._starts[points] - self._ends[points].start)
+
+    def aims(self, i: int) -> Integers:
+        """Point i's target plus each miss that a walk can have up to that point, rounded down."""
+        ahead = [(self._targets[i + 1] - each) // self._scale for each in self._targets[: i + 2]]
+        return self._ranks[: self._starts[i + 2]] + np.array(ahead).repeat(self._sizes[: i + 2])
+
+    def growths(self, rate: Fraction, arithmetic: Arithmetic) -> Numbers:
+        """The function g, at each miss."""
+        growths = []
+        for ranks, target in zip(self._blocks, self._targets, strict=True):
+            whole, part = divmod(-target, self._scale)
+            growths.append(arithmetic.growth(rate, ranks + whole, (part, self._scale)))
+        return np.concatenate(growths)
+
+
+class Level(NamedTuple):
+    """For one point: weights of the points from this one on."""
+
+    #: For each piece of the window: the point is the first in it, and the walk falls to its `high`.
+    falling: Numbers
+    #: For each piece, and then a 0: the point is the first in this piece or in a later one, and the
+    #: walk rises to that from the miss 0. For any other miss below the piece, multiply by g.
     rising: Numbers
-
-
-@dataclass(frozen=True)
-class Onward:
-    """For one point, and several walks that aim for it: weights of the points from this one on."""
-
-    #: The piece that holds the aim.
-    piece: Integers
-    #: The point is the first in that piece, so the walk does not move.
+    #: For each miss: the point is the first in the piece that holds the aim.
     inside: Numbers
-    #: The point is in a later piece.
+    #: For each miss: the point is in a later piece than that.
     above: Numbers
 
 
 def fill(mass: Any, exits: Sequence[Any]) -> Any:
     """Σ massᵏ/k! · exits[k - 1], over k ≥ 1: the weight if k points share a piece, then leave."""
-    total = 0
-    for k in range(len(exits), 0, -1):
-        total = (total + exits[k - 1]) * mass / k
+    if not exits:
+        return 0
+    total = exits[-1] * mass
+    for k in range(len(exits) - 1, 0, -1):
+        total = (total / (k + 1) + exits[k - 1]) * mass
     return total
+
+
+def _padded(weights: Numbers) -> Numbers:
+    """A window's weights, with a 0 on each side for the pieces outside it."""
+    padded = np.zeros(len(weights) + 2, weights.dtype)
+    padded[1:-1] = weights
+    return padded
 
 
 class Completions:
@@ -95,6 +140,8 @@ class Completions:
 
     Each point's *window* holds the pieces within `radius` of its target. Every sum here is over a
     set of completions that includes all those that stay in the windows.
+
+    A point's *exit* is the weight of the points after it, if they are all in later pieces.
     """
 
     def __init__(
@@ -109,92 +156,71 @@ class Completions:
         self.targets, self.count = targets, len(targets)
         #: Masses are shares of the total, so that no sum of weights is above 1.
         self.masses = arithmetic.numbers(pieces.masses) / int(pieces.mass_before[-1])
+        self.windows = [pieces.near(target, radius) for target in targets]
+        self.misses = Misses(pieces, targets, self.windows)
+        self.growths = self.misses.growths(rate, arithmetic)
+        #: For each point and each miss, the piece that holds the aim.
+        self.aimed = [pieces.of_rank(self.misses.aims(i)) for i in range(self.count)]
         self.levels: dict[int, Level] = {}
-        # For point i, at `high` of each piece of its window: the weight if the rest are in later
-        # pieces. There is a 0 on each side, for the pieces outside the window.
-        self._from_high: dict[int, tuple[int, Numbers]] = {}
+        # Each point's exits: for each miss, from that piece; and for each piece, from its `high`.
+        self._unmoved: dict[int, Numbers] = {}
+        self._from_high: dict[int, Numbers] = {}
         for i in reversed(range(self.count)):
+            self._add_exits(i)
             self._add_level(i)
 
-    def _add_level(self, i: int) -> None:
-        window = self.pieces.near(self.targets[i], self.radius)
-        own = np.arange(window.start, window.stop)
-        low, high, masses = self.pieces.low[window], self.pieces.high[window], self.masses[window]
-        # One walk starts at each end of each piece. A piece's `high` is the next one's `low`.
-        steps, exits = self.follow(i + 1, np.append(low, high[-1]), -self.targets[i])
-        ahead = steps[i + 1]
-        at_start = Onward(ahead.piece[:-1], ahead.inside[:-1], ahead.above[:-1])
-        at_end = Onward(ahead.piece[1:], ahead.inside[1:], ahead.above[1:])
-        from_high = self._leave(i + 1, at_end, own)
-        self._from_high[i] = window.start - 1, np.concatenate([[0], from_high, [0]])
-
-        later = [self.from_high(j, own) for j in range(i + 1, self.count)]
-        at_high = fill(masses, [from_high, *later])
-        still = [
-            np.where(steps[j].piece[:-1] == own, exits[j][:-1], otherwise)
-            for j, otherwise in enumerate(later, i + 1)
-        ]
-        at_low = fill(masses, [self._leave(i + 1, at_start, own), *still])
-
-        # After each round, every entry has taken in twice as many of the pieces above it.
-        rising = np.append(at_low, 0)
-        for shift in (1 << h for h in range((len(own) - 1).bit_length())):
-            decay = self.arithmetic.decay(self.rate, low[shift:] - low[:-shift])
-            rising[: -shift - 1] += decay * rising[shift:-1]
-        self.levels[i] = Level(window, at_high, at_low, RangeSums(at_high), rising)
+    def companions(self, i: int) -> range:
+        """The points from i on whose windows meet that of i. No other shares a piece with it."""
+        return range(i, bisect_left(self.windows, self.windows[i].stop, key=lambda w: w.start))
 
     def from_high(self, i: int, pieces: Any) -> Any:
-        """The weight of the points after i, all in later pieces, if the walk is at `high`."""
-        origin, weights = self._from_high[i]
-        return weights.take(pieces - origin, mode="clip")
+        """Point i's exit from the `high` of one piece, or of several."""
+        return self._from_high[i].take(pieces - (self.windows[i].start - 1), mode="clip")
 
-    def rise(self, ranks: Integers, whole: Integers, offset: Fraction) -> Numbers:
-        """The factor for a move to each of the ranks, from the aim `whole` + `offset`."""
-        back, part = divmod(-offset.numerator, offset.denominator)
-        return self.arithmetic.decay(
-            self.rate, ranks - whole + back, Fraction(part, offset.denominator)
-        )
-
-    def _leave(self, i: int, step: Onward, pieces: Integers) -> Numbers:
-        """The weight of the points from i on, all after the pieces. No piece is above its aim."""
-        if i == self.count:
-            return step.above
-        level = self.levels[i]
-        start = level.window.start
-        below = level.sums_at_high.between(pieces + 1 - start, step.piece - start)
-        weights: Numbers = below + np.where(step.piece > pieces, step.inside, 0) + step.above
-        return weights
-
-    def follow(
-        self, first: int, whole: Integers, offset: Fraction
-    ) -> tuple[dict[int, Onward], dict[int, Numbers]]:
-        """Walks that aim at `whole` + `offset` + tᵢ for each point i from `first`, until they move.
-
-        Returns each point's step, and its exit: the weight of the points after it, all in later
-        pieces, if the walk has not moved.
-        """
-        pieces, count = self.pieces, self.count
-        last = self.rise(pieces.low[-1:], whole, offset + pieces.total)
-        steps, exits = {count: Onward(whole, last, last)}, dict[int, Numbers]()
-        for i in reversed(range(first, count)):
-            level, aim = self.levels[i], offset + self.targets[i]
-            piece = pieces.of_rank(whole + math.floor(aim))
-            exits[i] = self._leave(i + 1, steps[i + 1], piece)
-            inside = fill(self.masses[piece], [exits[i], *self.exits(i + 1, piece, steps, exits)])
-            higher = np.maximum(piece + 1, level.window.start)
-            above = level.rising.take(higher - level.window.start, mode="clip")
-            above = above * self.rise(pieces.low.take(higher, mode="clip"), whole, aim)
-            steps[i] = Onward(piece, inside, above)
-        return steps, exits
-
-    def exits(
-        self, first: int, pieces: Any, steps: dict[int, Onward], unmoved: dict[int, Numbers]
-    ) -> list[Numbers]:
-        """For each point from `first`: the weight of those after it, if it is its piece's last.
+    def exit(self, i: int, pieces: Any, misses: Any) -> Any:
+        """Point i's exit from the piece of an earlier point, at which the walk had this miss.
 
         While the aims stay in the piece the walk does not move. After that, it is at `high`.
         """
-        return [
-            np.where(steps[i].piece == pieces, unmoved[i], self.from_high(i, pieces))
-            for i in range(first, self.count)
-        ]
+        stays = self.aimed[i][misses] == pieces
+        return np.where(stays, self._unmoved[i][misses], self.from_high(i, pieces))[()]
+
+    def _add_exits(self, i: int) -> None:
+        window, aimed = self.windows[i], self.aimed[i]
+        # Both kinds are found together: first for each miss, and then for each piece.
+        pieces = np.concatenate([aimed, np.arange(window.start, window.stop)])
+        at_high = self.misses.index(i + 1, self.pieces.high_end[window])
+        misses = np.concatenate([np.arange(len(aimed)), at_high])
+        if i + 1 == self.count:
+            exits = np.minimum(self.growths[misses], 1)  # the last move is to the miss 0
+        else:
+            # The next point is in a piece before that of its aim, in that piece, or after it.
+            level, start = self.levels[i + 1], self.windows[i + 1].start
+            ahead = self.aimed[i + 1][misses]
+            exits = RangeSums(level.falling).between(pieces + (1 - start), ahead - start)
+            exits += np.where(ahead > pieces, level.inside[misses], 0) + level.above[misses]
+        self._unmoved[i], self._from_high[i] = exits[: len(aimed)], _padded(exits[len(aimed) :])
+
+    def _add_level(self, i: int) -> None:
+        window, aimed, every = self.windows[i], self.aimed[i], slice(len(self.aimed[i]))
+        own, masses = np.arange(window.start, window.stop), self.masses[window]
+        from_high = [self.from_high(j, own) for j in self.companions(i)]
+        falling = fill(masses, from_high)
+
+        # No piece holds the aims of more than `most` points. If more points than that share a
+        # piece, the walk leaves from its `high`, and so their weight is the same for every miss.
+        widest = int((self.pieces.high[window] - self.pieces.low[window]).max())
+        most = bisect_right(self.targets, self.targets[i] + widest, i) - i
+        exits = [self._unmoved[i], *(self.exit(j, aimed, every) for j in range(i + 1, i + most))]
+        inside = fill(self.masses[aimed], exits)
+        place = aimed - (window.start - 1)
+        if len(from_high) > most:
+            crowded = fill(masses, [0] * most + from_high[most:])
+            inside += _padded(crowded).take(place, mode="clip")
+
+        # A walk that has risen to an occupied cell is inside it. A run's `low` is its `high`.
+        risen = self.misses.index(i + 1, self.pieces.low_end[window])
+        at_low = np.where(aimed[risen] == own, inside[risen], falling)
+        rising = sums_from(_padded(at_low / self.growths[risen])[1:])
+        above = rising.take(place, mode="clip") * self.growths[every]
+        self.levels[i] = Level(falling, rising, inside, above)
