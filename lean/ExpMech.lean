@@ -5,6 +5,7 @@ public import ExpMech.Accuracy.Quantile
 public import ExpMech.Budget.ApproxConcentrated
 public import ExpMech.Budget.Groups
 public import ExpMech.Budget.Ledger
+public import ExpMech.Fast.Above
 public import ExpMech.Fast.Geometric
 public import ExpMech.Finite.Measurable
 public import ExpMech.Flip.Half
