@@ -26,7 +26,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import Floats
-from .floats import ABSOLUTE, CHUNK, RELATIVE, UNIT, weights
+from .floats import ABSOLUTE, CHUNK, RELATIVE, UNIT, quickest_exp, weights
 from .problem import Problem
 from .randomness import RandomBytes, read
 from .threads import share
@@ -50,7 +50,7 @@ def margin(total: float, size: int, block: int) -> float:
 class Sampler:
     """Sums the weights in blocks once; a draw then needs only the block that it falls in."""
 
-    __slots__ = ("_before", "_later", "_margin", "_only", "_problem", "_sums", "_total")
+    __slots__ = ("_before", "_exp", "_later", "_margin", "_only", "_problem", "_sums", "_total")
 
     @np.errstate(all="ignore")
     def __init__(self, problem: Problem) -> None:
@@ -67,12 +67,17 @@ class Sampler:
             self._total: float = self._only.item(-1)
             self._margin = margin(self._total, size, size)
             return
-        # The buffers are no larger than the scores, even where each is one byte.
-        width = 16 if problem.scores.dtype.kind in "iu" else 8  # a weight, and an integer's gap
+        # A chunk is no larger than the scores, even where each is one byte.
+        is_float = problem.scores.dtype.kind == "f"
+        width = 8 if is_float else 16  # a weight, and an integer's gap
         chunk = min(CHUNK, -(-problem.scores.nbytes // (width * BLOCK)) * BLOCK)
         self._sums = np.empty(-(-size // BLOCK))
         # Only exp on floats is slow enough to share. Who sums a block does not change its sum.
-        threads = size // PER_THREAD if problem.scores.dtype.kind == "f" else 1
+        threads = size // PER_THREAD if is_float else 1
+        # The table's many short steps would keep threads waiting for Python's lock.
+        self._exp = np.exp if threads > 1 else quickest_exp(size)
+        if self._exp is not np.exp:  # it has arrays of its own
+            chunk = min(chunk, CHUNK // 2)
         share(partial(self._sum_chunks, chunk), range(0, size, chunk), threads)
         self._before = np.zeros(len(self._sums) + 1)
         self._accumulate_blocks()
@@ -81,7 +86,8 @@ class Sampler:
     def _sum_chunks(self, chunk: int, starts: Iterable[int]) -> None:
         size, buffer, edges = len(self._problem.scores), np.empty(chunk), np.arange(0, chunk, BLOCK)
         for start in starts:
-            w = weights(self._problem, slice(start, start + chunk), buffer[: size - start])
+            part = slice(start, start + chunk)
+            w = weights(self._problem, part, buffer[: size - start], self._exp)
             out = self._sums[start // BLOCK : (start + chunk) // BLOCK]
             np.add.reduceat(w, edges[: len(out)], out=out)
 
@@ -91,7 +97,7 @@ class Sampler:
 
     @np.errstate(all="ignore")
     def _block(self, block: int) -> Floats:
-        return weights(self._problem, slice(block * BLOCK, (block + 1) * BLOCK))
+        return weights(self._problem, slice(block * BLOCK, (block + 1) * BLOCK), exp=self._exp)
 
     def _search(self, block: int, low: Any) -> tuple[Any, Any]:
         """For one or many values of U·Z - margin: the index, and whether it is certain."""

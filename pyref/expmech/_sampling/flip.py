@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from .._errors import ParameterError
-from .floats import ABSOLUTE, CHUNK, RELATIVE, UNIT, weights
+from .floats import ABSOLUTE, CHUNK, RELATIVE, UNIT, quickest_exp, weights
 from .problem import Problem
 from .randomness import RandomBytes, read
 lazy from . import precise
@@ -29,7 +29,7 @@ def _draw_rows(problem: Problem, rows: int, random_bytes: RandomBytes) -> NDArra
     open_coins: dict[int, list[int]] = {}
     for start in range(0, size, CHUNK):
         part = slice(start, min(start + CHUNK, size))
-        lead = weights(problem, part) * 2.0**32 - words[:, part]
+        lead = weights(problem, part, exp=quickest_exp(size)) * 2.0**32 - words[:, part]
         unsure = (lead >= -MARGIN) ^ np.greater(lead, 1 + MARGIN, out=heads[:, part])
         if np.count_nonzero(unsure):
             for row, column in np.argwhere(unsure).tolist():

@@ -12,10 +12,12 @@ With u = 2⁻⁵³, the computed weight is within RELATIVE · w + ABSOLUTE of w:
 | the product x         | Relative u. So x is off by under 4.1u·|x|, plus 2⁻¹⁷⁰ if it underflows   |
 | clamping x at -500    | Absolute exp(-499) < 2⁻⁷¹⁹. Unclamped, exp(x) is off by 4.1u·500 = 2050u |
 | np.exp                | Assumed within 2048 ulps, which is 4096u. The tests hold it to 4 ulps    |
+| or `exp_by_table`     | 4096u for the table, by np.exp; 2202u for the series' remainder, as      |
+|                       | |r| ≤ 2⁻⁷; and 4u for its roundings, the division and the product        |
 | base / base_top       | Relative 3u (two conversions, one division), or absolute 2⁻¹⁰²²          |
 | the product w         | Relative u, or absolute 2⁻¹⁰²²                                           |
 
-The relative terms sum to 6150u, and their products to under one more.
+The relative terms sum to at most 8356u, and their products to under one more.
 The clamp also keeps np.exp away from underflow, where it is slow and would show in the run time.
 
 Integer scores have only so many gaps before the clamp. Where the candidates far outnumber those,
@@ -24,10 +26,11 @@ each gap's weight is computed once, by the same steps, and looked up.
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.lib.introspect import opt_func_info
 
 from .._arrays import Floats
 from .._numbers import Ratio, nearest_float
@@ -36,13 +39,53 @@ from .problem import Problem, Vector
 type Exp = Callable[[Floats, Floats], Floats]
 
 UNIT = 2.0**-53
-RELATIVE = 6200 * UNIT
+RELATIVE = 8400 * UNIT
 ABSOLUTE = 2.0**-718
 CLAMP = -500.0
 #: A chunk of weights fits in the second-level cache.
 CHUNK = 32768
 #: With fewer candidates than this, looking weights up saves nothing.
 MANY = 4096
+#: With fewer than this, `exp_by_table` saves nothing.
+VERY_MANY = 32768
+#: The floats from here to twice this are 1/64 apart, and their bits count up by 1.
+_ROUNDER = np.float64(2.0**46)
+#: NumPy would make this array from the float in each call.
+_CLAMP = np.array(CLAMP)
+
+
+@cache
+def _exp_is_slow() -> bool:
+    """On x86 without AVX-512, np.exp takes one float at a time. Sums and products take four."""
+    targets = opt_func_info("^exp$", "float64").get("exp", {}).get("dd", {})
+    return targets.get("current") == "X86_V3"
+
+
+@cache
+def _steps() -> Floats:
+    """exp(-k/64)/24, for each k up to the clamp."""
+    x = np.arange(0, CLAMP - 1 / 64, -1 / 64)
+    return np.divide(np.exp(x, x), 24, x)
+
+
+def exp_by_table(x: Floats, out: Floats) -> Floats:
+    """exp(x) for x from CLAMP to 0, as exp(-k/64) times five terms of the series for exp(r)."""
+    rounded = _ROUNDER - x
+    r = rounded - _ROUNDER  # k/64, exactly
+    r += x  # exact too
+    k = rounded.view(np.int64)
+    k -= _ROUNDER.view(np.int64)
+    np.add(r, 4, out)
+    for coefficient in (12, 24, 24):  # 24·exp(r) is about r⁴ + 4r³ + 12r² + 24r + 24
+        out *= r
+        out += coefficient
+    out *= _steps().take(k, out=r, mode="clip")
+    return out
+
+
+def quickest_exp(size: int) -> Exp:
+    """The quicker of the two, for one thread and so many candidates."""
+    return exp_by_table if size >= VERY_MANY and _exp_is_slow() else np.exp
 
 
 def _exactly(values: Vector, origin: Any, factor: Ratio) -> Floats:
@@ -71,7 +114,7 @@ def exponents(problem: Problem, part: slice, factor: Ratio, out: Floats | None =
     if kind == "f":
         np.subtract(scores, top, out, dtype=np.float64 if scores.itemsize <= 8 else scores.dtype)
     elif problem.bottom >= -(2**52) and top <= 2**52:
-        np.subtract(scores, top, out, dtype=np.float64)
+        np.subtract(scores, float(top), out)
     else:  # the gap is below 2⁶⁴, so it is right modulo 2⁶⁴
         _gaps(scores, top, out)
         scale = -scale
@@ -100,7 +143,7 @@ def _looked_up(problem: Problem, part: slice, out: Floats | None, table: Floats)
 
 def _computed(problem: Problem, part: slice, out: Floats | None, exp: Exp) -> Floats:
     x = exponents(problem, part, problem.rate, out)
-    np.maximum(x, CLAMP, out=x)
+    np.maximum(x, _CLAMP, out=x)
     return exp(x if problem.base is None else np.minimum(x, 0.0, out=x), x)
 
 

@@ -13,7 +13,7 @@ def read(random_bytes: RandomBytes, count: int) -> bytes:
     if not callable(random_bytes):
         raise ParameterTypeError("random_bytes must be a function from n to n bytes")
     data = random_bytes(count)
-    if not isinstance(data, bytes | bytearray) or len(data) != count:
+    if not isinstance(data, (bytes, bytearray)) or len(data) != count:
         raise ParameterError(f"random_bytes({count}) must return {count} bytes")
     return data
 
