@@ -7,6 +7,8 @@ public import ExpMech.Budget.Groups
 public import ExpMech.Budget.Ledger
 public import ExpMech.Fast.Above
 public import ExpMech.Fast.Geometric
+public import ExpMech.Fast.Select
+public import ExpMech.Fast.Tally
 public import ExpMech.Finite.Measurable
 public import ExpMech.Flip.Half
 public import ExpMech.Flip.NoisyMax
