@@ -53,8 +53,10 @@ def test_delta_is_summed_too(opened):
 def test_a_total_in_rho(opened):
     budget = opened(Terms(None, ZERO, Fraction(1), "person:id", "add-remove"))
     spend(budget, None, {}, TENTH, list)
-    with pytest.raises(ParameterError, match="needs delta"):
-        spend(budget, None, {}, Cost(ZERO, Fraction(1, 9), None), never)
+    with pytest.raises(ParameterError, match="no cost in rho"):
+        spend(budget, None, {}, Cost(ZERO, ZERO, None), never)
+    with pytest.raises(BudgetError, match="needs delta"):
+        spend(budget, None, {}, Cost(None, Fraction(1, 9), ZERO), never)
     assert budget.spent == TENTH.rho
 
 
@@ -66,7 +68,7 @@ def test_a_total_in_rho(opened):
         (0, 0, None, "row", "replace"),
         (None, 0, -1, "row", "replace"),
         (1, 1, None, "row", "replace"),
-        (None, Fraction(1, 9), 1, "row", "replace"),
+        (None, 1, 1, "row", "replace"),
         (1, 0, None, "person", "replace"),
         (1, 0, None, "row", "swap"),
     ],

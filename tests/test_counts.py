@@ -157,7 +157,7 @@ def test_an_unused_category_gets_no_chance():
         ("epsilon", 50, {"ordered": False, "max_items": 45}, "canonical"),
         ("epsilon", 1001, {"ordered": False}, "permute-and-flip"),
         ("rho", 50, {"max_items": 1}, "noisy-counts"),
-        ("rho", 50, {"max_items": 25}, "exponential"),
+        ("rho", 50, {"max_items": 50}, "exponential"),
         ("rho", 50, {"ordered": False}, "exponential"),
     ],
 )
@@ -198,7 +198,7 @@ def test_unordered_top_k_takes_scores_at_the_ends_of_their_type(far):
         ({"delta": 0, "max_items": 1}, "delta must be above 0"),
         ({"delta": "1e-400", "max_items": 1}, "delta must be at least"),
         ({"delta": 1e-6}, "needs max_items"),
-        ({"delta": 1e-6, "max_items": 1, "epsilon": None, "rho": 1}, "has no rho"),
+        ({"delta": 1e-6, "max_items": 1, "epsilon": None, "rho": 1e-19}, "too small"),
         ({"delta": 1e-6, "max_items": 1, "epsilon": 0}, "budget is too small"),
         ({"delta": 1e-6, "max_items": 1, "mechanism": "canonical"}, "needs candidates"),
         ({"delta": 1e-6, "candidates": [1, 2]}, "not both"),

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 from unittest.mock import patch
 
-from expmech._sampling import canonical, geometric
+from expmech._sampling import canonical, gaussian, geometric
 
 from ..streams import Stream
 
@@ -19,8 +19,14 @@ def _stream(real):
 def with_noise(function, reals):
     """Call `function` with the first 8 bytes of each real. A draw that needs more gets its own."""
     readers = [_stream(real).reader() for real in reals]
-    rests, settle = {reader(8): reader for reader in readers}, geometric._settle
-    with patch.object(geometric, "_settle", lambda rate, u, _: settle(rate, u, rests[u])):
+    rests = {reader(8): reader for reader in readers}
+
+    def fed(settle):
+        return lambda rate, digits, _: settle(rate, digits, rests[digits])
+
+    with ExitStack() as stack:
+        for module in (geometric, gaussian):
+            stack.enter_context(patch.object(module, "_settle", fed(module._settle)))
         return function(Stream(b"".join(rests)).reader())
 
 

@@ -1,6 +1,7 @@
 """`counts`, `most_common` and `top_k` give the answers of the oracle's programs."""
 
 import random
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -128,7 +129,7 @@ def ties_by_last(real, values, k):
 
 
 def bar_for_one_label(real, job, epsilon):
-    return geometric.cutoff(job.rate(epsilon), job.delta)
+    return job.noise(epsilon).cutoff(job.delta)
 
 
 def at_the_full_rate(real, problem, k, random_bytes):
@@ -136,13 +137,14 @@ def at_the_full_rate(real, problem, k, random_bytes):
     return real(problem, k, random_bytes)
 
 
-def with_a_label_of_count_0(real, job, tally, *rest):
-    return real(job, type(tally)(np.append(0, tally.index), np.append(0, tally.total)), *rest)
+def with_a_label_of_count_0(real, job, summary, *rest):
+    tallies = [type(t)(np.append(0, t.index), np.append(0, t.total)) for t in summary.tallies]
+    return real(job, replace(summary, tallies=tallies), *rest)
 
 
 FAULTS = {
-    "replace costs one step": (Noisy.moved, lambda real, job: job.max_items, listed),
-    "a threshold at twice the rate": (Noisy.rate, lambda real, *a: 2 * real(*a), found),
+    "replace costs one step": (Noisy.moved, lambda real, job, _: job.max_items, listed),
+    "a threshold at twice the rate": (Noisy.noise, lambda real, job, a: real(job, 2 * a), found),
     "ties go to the last label": (most_common.leaders, ties_by_last, listed),
     "delta not shared among labels": (Found.bar, bar_for_one_label, found),
     "the bar itself passes": (Found.bar, lambda real, *args: real(*args) - 1, found),

@@ -20,11 +20,11 @@ namespace Oracle
 
 /-- What a job claims to cost. -/
 structure Cost where
-  /-- With `delta`, the job's differential privacy. -/
+  /-- With `delta`, the job's differential privacy. A total in ρ never reads it. -/
   epsilon : Rat
   /-- It is 0 for a job with pure privacy. -/
   delta : Rat
-  /-- The job's zCDP. A job that needs δ has none. -/
+  /-- With `delta`, the job's zCDP, if it claims any. -/
   rho : Option Rat
 
 /-- The sums of the costs so far. -/
@@ -38,20 +38,20 @@ structure Spent where
 inductive Ledger
   /-- A total in ε and δ. -/
   | epsilon (ε δ : Rat)
-  /-- A total in ρ. -/
-  | rho (ρ : Rat)
+  /-- A total in ρ, and perhaps δ. -/
+  | rho (ρ : Rat) (δ : Rat := 0)
 
 namespace Ledger
 
 /-- The most that may be spent. -/
 def total : Ledger → Spent
   | epsilon ε δ => ⟨ε, δ⟩
-  | rho ρ => ⟨ρ, 0⟩
+  | rho ρ δ => ⟨ρ, δ⟩
 
 /-- A cost in the ledger's own measure, if it has one. -/
 def amount : Ledger → Cost → Option Rat
   | epsilon .., cost => some cost.epsilon
-  | rho _, cost => cost.rho
+  | rho _ _, cost => cost.rho
 
 /-- What is spent after a cost. It is `none` if the cost is negative, or has no amount in the
 ledger's measure, or would pass the total. -/

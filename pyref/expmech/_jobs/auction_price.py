@@ -76,6 +76,7 @@ class AuctionPrice(Choice):
     """The score is the revenue at a price. Lean: `Oracle.auctionScore`."""
 
     error_unit = "in money"
+    grouped_theorem = "ExpMech.Guarantees.grouped"
 
     request: AuctionPriceRequest
     #: Each price in `score_unit`s.
@@ -83,6 +84,11 @@ class AuctionPrice(Choice):
     #: The least bid that meets each price, in sorted order, and where each price's is.
     thresholds: Floats
     places: Integers
+
+    @property
+    def factors(self) -> tuple[int, int]:
+        """A replaced bidder costs a group no more than an added one."""
+        return self.scope.all_groups(1, 1, "epsilon"), self.scope.all_groups(1, 1, "rho")
 
     def query(self) -> BinCounts:
         return BinCounts(self.request.column, self.thresholds, self.scope.grouping)

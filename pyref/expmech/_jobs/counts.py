@@ -1,4 +1,4 @@
-"""How many people name each label, plus two-sided geometric noise."""
+"""How many people name each label, plus noise."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -64,7 +64,7 @@ class LabelsRequest(Request):
             return Listed(
                 scope=scope,
                 mechanism="noisy-counts",
-                theorem="ExpMech.counts_guarantee",
+                theorem="ExpMech.listedCounts_costs",
                 column=self.column,
                 match=self.match,
                 max_items=min(most or size, size),
@@ -79,7 +79,7 @@ class LabelsRequest(Request):
         return Found(
             scope=scope,
             mechanism="threshold",
-            theorem="ExpMech.threshold_guarantee",
+            theorem="ExpMech.foundCounts_costs",
             delta=self.delta,
             column=self.column,
             match=self.match,

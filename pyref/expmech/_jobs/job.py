@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 from .._data.summaries.queries import Query, Summary, Tally
 from .._errors import ParameterError
 from .._privacy.budget import Cost
-from .._privacy.guarantee import Guarantee, spending
+from .._privacy.guarantee import Guarantee, Measure, spending
 from .._sampling.randomness import RandomBytes
 from .scope import Scope
 lazy from .._oracle.process import Oracle
@@ -28,10 +28,16 @@ class Job(ABC):
     A subclass speaks of one group, whose draw must be private under `scope.adds_or_removes`.
     This class shares the budget among the groups. An outcome is an answer as JSON values, such as
     a candidate's index, so that a ledger can store it.
+
+    Where a method takes `epsilon`, that is the cost's `allowance`: a ρ, if the job `spends` ρ.
     """
 
     #: What its error is counted in.
     error_unit: ClassVar[str]
+    #: Whether it adds `Noise`. Then it may spend ρ itself, and its own theorem covers its groups.
+    adds_noise: ClassVar[bool] = False
+    #: What shares the budget among the groups, if it adds no noise.
+    grouped_theorem: ClassVar[str] = "ExpMech.grouped_guarantee"
 
     scope: Scope
     #: The method that draws. Never "auto".
@@ -102,13 +108,28 @@ class Job(ABC):
         """`facts`, with those that depend on the budget and fail with a chance of `beta`."""
         return self.facts()
 
+    @property
+    def spends(self) -> Measure:
+        """What it draws at. A job that spends ρ adds Gaussian noise, and has no ε."""
+        return self.scope.spends if self.adds_noise else "epsilon"
+
+    @property
+    def factors(self) -> tuple[int, int]:
+        """What all the groups cost in ε and in ρ, as multiples of what `draw` is given."""
+        return (1, 1) if self.adds_noise else self.scope.factors
+
+    @property
+    def share(self) -> Fraction:
+        """The part of the allowance that `draw` and `group_error` are given."""
+        return Fraction(1, self.factors[0])
+
     def with_delta(self, delta: Fraction) -> Self:
         """The same job, spending this δ."""
         return replace(self, delta=delta)
 
     def outcomes(self, summary: Summary, epsilon: Fraction, random_bytes: RandomBytes) -> list[Any]:
         """Every group's outcome, for `epsilon` in all."""
-        each = epsilon * self.scope.share
+        each = epsilon * self.share
         return [self.draw(tally, each, random_bytes) for tally in summary.tallies]
 
     def proved_outcomes(self, summary: Summary, cost: Cost, oracle: Oracle) -> list[Any]:
@@ -121,21 +142,23 @@ class Job(ABC):
 
     def error(self, epsilon: Fraction, beta: Fraction) -> float:
         """The bound on each group's error, for `epsilon` in all."""
-        return self.group_error(epsilon * self.scope.share, beta)
+        return self.group_error(epsilon * self.share, beta)
 
     def rho_factor(self) -> Fraction | None:
         """The ρ/ε² of all the groups together."""
         factor = self.rho_factors().get(self.mechanism)
-        return None if factor is None else factor * self.scope.share**2 * self.scope.factors[1]
+        return None if factor is None else factor * self.share**2 * self.factors[1]
 
     def guarantee(self, epsilon: object = None, rho: object = None) -> Guarantee:
         """What the release promises if it spends `epsilon`, or `rho`."""
         scope = self.scope
-        composed = scope.groups is not None and not self.delta
+        composed = scope.groups is not None and not self.adds_noise
+        as_epsilon, as_rho = spending(epsilon, rho, self.rho_factor())
         return Guarantee(
-            *spending(epsilon, rho, self.rho_factor()),
+            epsilon=as_epsilon if self.spends == "epsilon" else None,
+            rho=as_rho,
             assumes=scope.assumes,
-            theorems=(self.theorem, "ExpMech.grouped_guarantee") if composed else (self.theorem,),
+            theorems=(self.theorem, self.grouped_theorem) if composed else (self.theorem,),
             delta=self.delta,
             neighbors=scope.neighbors,
             unit=scope.unit,

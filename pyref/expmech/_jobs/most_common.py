@@ -1,6 +1,7 @@
 """The k labels that most people name."""
 
 import heapq
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import takewhile
@@ -12,8 +13,8 @@ from .._arrays import Integers
 from .._data.summaries.queries import LabelCounts, Summary, Tally
 from .._errors import ParameterError
 from .._numbers import Ratio, float_above, integer, rate
+from .._privacy.budget import Cost
 from .._privacy.guarantee import Guarantee
-from .._sampling import geometric
 from .._sampling.problem import Problem
 from .._sampling.randomness import RandomBytes
 from .._selection import top_k as selecting
@@ -21,9 +22,10 @@ from .._selection.accuracy import log_ratio, worst_expected_errors
 from .._selection.costs import RHO_FACTORS
 from .counts import LabelsRequest
 from .job import Job
-from .noisy_counts import Found, Listed
+from .noisy_counts import Found, Listed, Shown
 from .scope import Scope
 from .withholding import UNSUPPORTED, Pick, bar_of, with_none, withholds
+lazy from .._oracle.process import Oracle
 
 MostCommonMechanism = Literal[
     "exponential", "permute-and-flip", "canonical", "noisy-counts", "auto"
@@ -33,6 +35,8 @@ MostCommonMechanism = Literal[
 #: rates they err a little more than peeling. The canonical mechanism is no reason to ask for more:
 #: it is nearly exact on some data, but on other data it errs more than peeling does.
 LEAD_OVER_PEELING = Fraction(9, 8)
+#: The same for 1/σ of Gaussian noise. Its tails are lighter, so it does as well with less.
+GAUSSIAN_LEAD = Fraction(3, 4)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,8 +84,7 @@ class MostCommonRequest(LabelsRequest):
                 "pass withhold=False, or choose another mechanism"
             )
         if asked == "noisy-counts" or (asked == "auto" and _noise_pays(counts, k)):
-            name = "ExpMech.noisyTopOrFewer_guarantee" if withhold else "ExpMech.noisyTop_guarantee"
-            return Sorted(mechanism="noisy-counts", theorem=name, **shared)
+            return Sorted(mechanism="noisy-counts", theorem=counts.theorem, **shared)
         peels = ordered or withhold
         method = selecting.top_method(asked, scope.measure, len(counts.candidates), k, peels)
         if method == "canonical":
@@ -185,9 +188,11 @@ def leaders(counts: Integers, k: int) -> Integers:
 class Sorted(MostCommon):
     """The leaders of noisy counts. The true counts play no further part, even in a tie.
 
-    If it withholds, it drops those below a bar. Lean: `Oracle.drawNoisyTopOrFewer`. Labels that are
+    If it withholds, it drops those below a bar. Lean: `Oracle.leadersReaching`. Labels that are
     found have passed a bar already, so they never withhold in this way.
     """
+
+    adds_noise = True
 
     def rho_factors(self) -> dict[str, Fraction]:
         return self.counts.rho_factors()
@@ -199,43 +204,60 @@ class Sorted(MostCommon):
         self.counts.guarantee(epsilon, rho)  # it refuses a budget that is too small
         return super().guarantee(epsilon, rho)
 
-    def draw(self, tally: Tally, epsilon: Fraction, random_bytes: RandomBytes) -> list[int]:
-        positions, counts = self.counts.noisy(tally, epsilon, random_bytes)
-        best = leaders(counts, self.k)
-        if self.withhold:
-            best = best[counts[best] >= self.bar(epsilon)]
-        winners: list[int] = positions[best].tolist()
-        return winners if self.ordered else sorted(winners)
-
-    def bar(self, epsilon: Fraction) -> int:
-        """Noise alone seldom reaches it, in any label (`ExpMech.noisyTopOrFewer_unnamed`)."""
-        return geometric.cutoff(self.counts.rate(epsilon), UNSUPPORTED / len(self.counts.items()))
-
-    def enough(self, epsilon: Fraction, beta: Fraction) -> Fraction:
-        """The bar, and the most noise (`ExpMech.noisyTopOrFewer_accuracy`)."""
-        return self.bar(epsilon) + Fraction(self.counts.group_error(epsilon, beta)) - 1
-
     def outcomes(self, summary: Summary, epsilon: Fraction, random_bytes: RandomBytes) -> list[Any]:
+        groups = self.counts.noisy(summary, epsilon, random_bytes)
+        return self._winners(groups, epsilon, summary.labels)
+
+    def check_proved(self, cost: Cost) -> None:
+        self.counts.check_proved(cost)
+
+    def proved_outcomes(self, summary: Summary, cost: Cost, oracle: Oracle) -> list[Any]:
+        groups = self.counts.proved_noisy(summary, cost, oracle)
+        return self._winners(groups, cost.allowance, summary.labels)
+
+    def draw(self, tally: Tally, epsilon: Fraction, random_bytes: RandomBytes) -> Any:
+        return self.outcomes(Summary([tally]), epsilon, random_bytes)[0]
+
+    def _winners(
+        self, groups: Iterable[Shown], allowance: Fraction, labels: list[str] | None
+    ) -> list[Any]:
         """A found label's position among the others is private, so an outcome holds its text."""
-        drawn, labels = super().outcomes(summary, epsilon, random_bytes), summary.labels
+        bar, drawn = self.bar(allowance) if self.withhold else None, []
+        for positions, counts in groups:
+            best = leaders(counts, self.k)
+            winners = positions[best if bar is None else best[counts[best] >= bar]].tolist()
+            drawn.append(winners if self.ordered else sorted(winners))
         return drawn if labels is None else [[labels[i] for i in winners] for winners in drawn]
 
+    def bar(self, allowance: Fraction) -> int:
+        """Noise alone seldom reaches it, in any label (`ExpMech.Noise.leaders_unnamed`)."""
+        return self.counts.noise(allowance).cutoff(UNSUPPORTED / len(self.counts.items()))
+
+    def enough(self, epsilon: Fraction, beta: Fraction) -> Fraction:
+        """The bar, and the most noise (`ExpMech.Noise.leaders_accuracy`)."""
+        return self.bar(epsilon) + Fraction(self.counts.group_error(epsilon, beta)) - 1
+
     def group_error(self, epsilon: Fraction, beta: Fraction) -> float:
-        """By how much a label that is left out may beat a winner (`ExpMech.noisyTop_accuracy`).
+        """By how much a label left out may beat a winner (`ExpMech.Noise.leaders_accuracy`).
 
         Each of the two counts errs by less than its bound. That is so without a public list too,
-        where a lost label ranks as 0 (`ExpMech.threshold_accuracy`).
+        where a lost label ranks as 0 (`ExpMech.Noise.survivors_accuracy`).
         """
         return 2 * self.counts.group_error(epsilon, beta) - 1
 
     def facts(self) -> dict[str, str]:
         return self.counts.facts() if isinstance(self.counts, Found) else super().facts()
 
+    def facts_at(self, epsilon: Fraction, beta: Fraction) -> dict[str, str]:
+        return super().facts_at(epsilon, beta) | self.counts.facts_at(epsilon, beta)
+
 
 def _noise_pays(counts: Listed, k: int) -> bool:
     """Whether "auto" sorts noisy counts. It compares rates, which are public."""
-    scope, moved = counts.scope, counts.moved()
-    steps = 1 if scope.adds_or_removes else 2
-    if scope.measure == "epsilon":  # ε/moved against ε/(steps·k)
-        return Fraction(steps * k, moved) >= LEAD_OVER_PEELING
-    return Fraction(steps**2 * k, 4 * moved) >= LEAD_OVER_PEELING**2  # √(2ρ/moved), √(8ρ/k)/steps
+    scope = counts.scope
+    moved = counts.moved(scope.measure)
+    if scope.measure == "epsilon":  # ε/moved, against ε/(k·steps)
+        return Fraction(k * scope.all_groups(1, 2, "epsilon"), moved) >= LEAD_OVER_PEELING
+    lead = LEAD_OVER_PEELING if counts.spends == "epsilon" else GAUSSIAN_LEAD
+    # √(2ρ/moved), against √(8ρ/(k·steps²))
+    return Fraction(k * scope.all_groups(1, 4, "rho"), 4 * moved) >= lead**2

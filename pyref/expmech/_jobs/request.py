@@ -77,10 +77,16 @@ class Request(ABC):
         return cls(**{key: arguments[key] for key in keys if key in arguments})
 
     def job(
-        self, neighbors: Neighbors = "replace", unit: Unit = "row", measure: Measure = "epsilon"
+        self,
+        neighbors: Neighbors = "replace",
+        unit: Unit = "row",
+        measure: Measure = "epsilon",
+        spends: Measure | None = None,
+        before_0_3: bool = False,
     ) -> Job:
-        """The job that answers it on a table with these terms."""
+        """The job that answers it on a table with these terms. By default it spends `measure`."""
         scope = Scope.of(neighbors, unit, measure, self.groups, self.max_groups)
+        scope = replace(scope, spends=spends or measure, before_0_3=before_0_3)
         job = self.within(replace(scope, where=self.conditions))
         check_answers([job])
         return job

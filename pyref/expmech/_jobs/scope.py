@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from .._data.summaries.queries import Condition, Grouping
 from .._errors import ParameterError
-from .._privacy.budget import group_factors
+from .._privacy.budget import group_factors, grouped_cost
 from .._privacy.guarantee import Measure, Neighbors, Unit, check_neighbors
 from .labels import Groups
 
@@ -27,6 +27,10 @@ class Scope:
     max_groups: int
     #: A row counts only if it meets all of these.
     where: tuple[Condition, ...] = ()
+    #: The measure of the release's own budget. Noise is geometric for ε, and Gaussian for ρ.
+    spends: Measure = "epsilon"
+    #: Whether it describes a stored answer from before 0.3.0, when all groups paid by `factors`.
+    before_0_3: bool = False
 
     @classmethod
     def of(
@@ -75,6 +79,19 @@ class Scope:
     def share(self) -> Fraction:
         """Each group's share of ε."""
         return Fraction(1, self.factors[0])
+
+    @property
+    def n_groups(self) -> int:
+        """The number of groups, which is 1 without `by`."""
+        return 1 if self.groups is None else len(self.groups.names)
+
+    def all_groups(self, added: int, replaced: int, measure: Measure) -> int:
+        """What all the groups cost, if one costs `added` under add-remove, or `replaced`."""
+        if self.groups is None:
+            return added if self.neighbors == "add-remove" else replaced
+        if self.before_0_3:
+            return added * self.factors[0 if measure == "epsilon" else 1]
+        return grouped_cost(self.max_groups, self.n_groups, self.neighbors, added, replaced)
 
     def check_size(self, candidates: int) -> None:
         """Refuse too many scores."""

@@ -56,7 +56,7 @@ class Pick(Job):
     def guarantee(self, epsilon: object = None, rho: object = None) -> Guarantee:
         """It refuses a budget at which no bar is high enough."""
         promise = super().guarantee(epsilon, rho)
-        if self.withhold and not promise.epsilon:
+        if self.withhold and not (promise.epsilon or promise.rho):
             raise ParameterError("a budget of 0 supports no answer: give more, or withhold=False")
         return promise
 
@@ -74,7 +74,7 @@ class Pick(Job):
     def facts_at(self, epsilon: Fraction, beta: Fraction) -> dict[str, str]:
         if not self.withhold:
             return self.facts()
-        enough = self.enough(epsilon * self.scope.share, beta)
+        enough = self.enough(epsilon * self.share, beta)
         # Prices and ratings may be in units far below 1.
         least = f"{math.ceil(enough):,}" if enough > 10 else shortened(enough, 2, up=True)
         return self.facts() | {

@@ -2,7 +2,8 @@
 
 The arithmetic is exact, and is that of `Oracle.Ledger`. Any run that it allows has the total's
 guarantee, even if each cost is chosen after seeing the answers before it:
-`ExpMech.ledger_isPrivate`, `ExpMech.ledger_isApproxPrivate` and `ExpMech.ledger_isZCDP`.
+`ExpMech.ledger_isPrivate`, `ExpMech.ledger_isApproxPrivate`, `ExpMech.ledger_isZCDP` and
+`ExpMech.ledger_isApproxZCDP`.
 """
 
 import json
@@ -14,9 +15,10 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn, Protocol
+from typing import Any, NamedTuple, NoReturn, Protocol, Self
 
 from .._errors import BudgetError, ParameterError, ParameterTypeError
+from .guarantee import Guarantee
 from .questions import Question, check_same, to_json
 
 #: How many additions and removals of one person take a table to its neighbour.
@@ -27,15 +29,25 @@ ROUNDING = Fraction(1, 2**50)
 
 @dataclass(frozen=True)
 class Cost:
-    """A release is (`epsilon`, `delta`)-DP, and `rho`-zCDP. One that needs δ has no `rho`."""
+    """A release is (`epsilon`, `delta`)-DP, and `rho`-zCDP but for `delta`. It may lack one."""
 
-    epsilon: Fraction
+    epsilon: Fraction | None
     delta: Fraction
     rho: Fraction | None
 
     def __post_init__(self) -> None:
-        if min(self.epsilon, self.delta, self.rho or 0) < 0:
+        if min(self.epsilon or 0, self.delta, self.rho or 0) < 0:
             raise ParameterError("a cost must be at least 0")
+
+    @classmethod
+    def of(cls, guarantee: Guarantee) -> Self:
+        """What a release with this guarantee is charged."""
+        return cls(guarantee.epsilon, guarantee.delta, guarantee.rho)
+
+    @property
+    def allowance(self) -> Fraction:
+        """What its job draws at: its ε if it has one, and else its ρ."""
+        return (self.rho or Fraction(0)) if self.epsilon is None else self.epsilon
 
 
 def group_factors(max_groups: int, neighbors: str) -> tuple[int, int]:
@@ -46,6 +58,17 @@ def group_factors(max_groups: int, neighbors: str) -> tuple[int, int]:
     """
     steps = _STEPS[neighbors]
     return steps * max_groups, steps**2 * max_groups
+
+
+def grouped_cost(max_groups: int, groups: int, neighbors: str, added: int, replaced: int) -> int:
+    """What all the groups cost, if one costs `added` under add-remove and `replaced` under replace.
+
+    A replaced person leaves some groups, joins others, and is replaced within the rest.
+    Lean: `Oracle.groupedCost` and `ExpMech.grouped_costs`.
+    """
+    if neighbors == "add-remove":
+        return min(max_groups, groups) * added
+    return min(max_groups * max(2 * added, replaced), groups * replaced)
 
 
 def approximately(number: Fraction) -> str:
@@ -69,7 +92,7 @@ class Spent(NamedTuple):
 
 @dataclass(frozen=True)
 class Terms:
-    """A total in ε, in (ε, δ) or in ρ, and whom it protects.
+    """A total in ε or in ρ, perhaps with δ, and whom it protects.
 
     `unit` is "row", or "person:" and the column of ids.
     """
@@ -87,8 +110,6 @@ class Terms:
             raise ParameterError(f"{self.measure} must be positive")
         if not 0 <= self.delta < 1:
             raise ParameterError("delta must be at least 0 and below 1")
-        if self.delta and self.rho is not None:
-            raise ParameterError("a total in rho has no delta: rho_for(epsilon, delta) converts")
         if self.unit != "row" and not self.unit.startswith("person:"):
             raise ParameterError("the unit must be 'row', or 'person:' and a column")
         if not isinstance(self.neighbors, str) or self.neighbors not in _STEPS:
@@ -112,11 +133,9 @@ class Terms:
 
     def amount(self, cost: Cost) -> Fraction:
         """A cost, in that measure."""
-        if self.rho is None:
-            return cost.epsilon
-        if cost.rho is None or cost.delta:
-            raise ParameterError("this job needs delta, which a total in rho cannot pay")
-        return cost.rho
+        if (amount := cost.epsilon if self.rho is None else cost.rho) is None:
+            raise ParameterError(f"this job has no cost in {self.measure}, as the total needs")
+        return amount
 
     def fitted(self, spent: Spent, costs: Iterable[Cost]) -> list[Cost]:
         """The costs, but one that passes what is left only by a rounding is cut to what is left.
@@ -128,7 +147,8 @@ class Terms:
             part = _part_that_fits(self.amount(cost), left, self.total)
             delta = cost.delta * _part_that_fits(cost.delta, left_delta, self.delta)
             # ρ goes as the square of ε, so it falls by at least the part that ε does.
-            fitting.append(Cost(cost.epsilon * part, delta, cost.rho and cost.rho * part))
+            epsilon, rho = (amount and amount * part for amount in (cost.epsilon, cost.rho))
+            fitting.append(Cost(epsilon, delta, rho))
             left, left_delta = left - self.amount(fitting[-1]), left_delta - delta
         return fitting
 

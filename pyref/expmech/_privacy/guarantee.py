@@ -15,11 +15,11 @@ Measure = Literal["epsilon", "rho"]
 
 @dataclass(frozen=True)
 class Guarantee:
-    """The release is (ε, δ)-DP and ρ-zCDP, if `assumes` is true. The numbers are exact.
+    """The release is (ε, δ)-DP and δ-approximately ρ-zCDP, if `assumes` is true. All are exact.
 
     Attributes:
-        epsilon: ε, or None for a total in ρ alone.
-        rho: ρ, or None where there is none, as with a δ above 0.
+        epsilon: ε, or None for a total in ρ, and for Gaussian noise.
+        rho: ρ, or None for a total in ε, and for a release that spends δ of such a total.
         assumes: In words, what the caller must make true.
         theorems: The names of the Lean theorems that prove it.
         delta: δ, which is 0 unless a job finds its own candidates.
@@ -38,6 +38,8 @@ class Guarantee:
     def epsilon_at(self, delta: Number) -> float:
         """An ε for which this is (ε, `delta`)-DP, rounded up (`ExpMech.IsZCDP.isApproxPrivate`).
 
+        Its own δ is part of `delta` (`ExpMech.IsApproxZCDP.isApproxPrivate`).
+
         Args:
             delta: The δ to allow, from 0 up to 1.
         """
@@ -49,8 +51,8 @@ class Guarantee:
         bounds = []
         if self.epsilon is not None and allowed >= self.delta:
             bounds.append(float_above(self.epsilon))
-        if self.rho is not None and allowed:
-            bounds.append(epsilon_at(self.rho, allowed))
+        if self.rho is not None and allowed > self.delta:
+            bounds.append(epsilon_at(self.rho, allowed - self.delta))
         if not bounds:
             raise ParameterError(f"no epsilon holds at so small a delta as {float(allowed):g}")
         return min(bounds)

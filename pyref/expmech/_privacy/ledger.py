@@ -19,7 +19,11 @@ from .budget import Book, Budget, Claim, Cost, Spent, Stored, Terms
 from .questions import Question, to_json
 
 APPLICATION_ID = int.from_bytes(b"EXPM")
-VERSION = 1
+#: A ledger has format 1, which version 0.2.0 reads, until it holds what only format 2 can: a total
+#: in ρ and δ, or a charge that has no ε.
+VERSION = 2
+#: The column of ε may not be null, so a charge that has no ε holds this.
+_NO_EPSILON = "inf"
 #: How long to wait for other processes. Each holds the file from its charge to its stored answer.
 WAIT_SECONDS = 120
 _TRY_SECONDS = 0.05
@@ -36,7 +40,7 @@ if hasattr(os, "register_at_fork"):
 
 _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
+    "PRAGMA user_version = 1",
     """CREATE TABLE budget (
         epsilon TEXT, delta TEXT NOT NULL, rho TEXT, unit TEXT NOT NULL, neighbors TEXT NOT NULL,
         spent TEXT NOT NULL, spent_delta TEXT NOT NULL)""",
@@ -74,7 +78,8 @@ def _optional_rational(text: Any) -> Fraction | None:
 
 
 def _cost(epsilon: Any, delta: Any, rho: Any) -> Cost:
-    return Cost(_rational(epsilon), _rational(delta), _optional_rational(rho))
+    finite = None if epsilon == _NO_EPSILON else _rational(epsilon)
+    return Cost(finite, _rational(delta), _optional_rational(rho))
 
 
 def _json(text: Any) -> Any:
@@ -130,7 +135,7 @@ class _FileBook:
         if db.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
             raise sqlite3.DatabaseError("it is not a ledger of expmech")
         (version,) = db.execute("PRAGMA user_version").fetchone()
-        if version != VERSION:
+        if not 1 <= version <= VERSION:
             raise sqlite3.DatabaseError(
                 f"its format is {version}, and this expmech reads {VERSION}: upgrade expmech"
             )
@@ -183,9 +188,12 @@ class _FileBook:
 
     def write_charge(self, claim: Claim, spent: Spent) -> None:
         name, question, cost = claim
+        epsilon, delta, rho = map(rational_text, (cost.epsilon, cost.delta, cost.rho))
+        if epsilon is None:
+            self._db.execute(f"PRAGMA user_version = {VERSION}")
         self._db.execute(
             "INSERT INTO releases (name, epsilon, delta, rho, parameters) VALUES (?, ?, ?, ?, ?)",
-            (name, *map(rational_text, (cost.epsilon, cost.delta, cost.rho)), to_json(question)),
+            (name, epsilon or _NO_EPSILON, delta, rho, to_json(question)),
         )
         self._db.execute(
             "UPDATE budget SET spent = ?, spent_delta = ?", tuple(map(rational_text, spent))
@@ -219,6 +227,8 @@ class Ledger(Budget):
         for statement in _SCHEMA:
             db.execute(statement)
         terms = self.terms
+        if terms.rho and terms.delta:
+            db.execute(f"PRAGMA user_version = {VERSION}")
         total = map(rational_text, (terms.epsilon, terms.delta, terms.rho))
         row = *total, terms.unit, terms.neighbors, *map(rational_text, Spent())
         db.execute("INSERT INTO budget VALUES (?, ?, ?, ?, ?, ?, ?)", row)

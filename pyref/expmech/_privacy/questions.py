@@ -2,6 +2,7 @@
 
 A question is a dict of public parameters. Two keys say where it was asked: `file` identifies the
 data's file, or is None for other data; `release_file` names the release file that paid, if any.
+A third, `version`, says what answered it.
 """
 
 import json
@@ -42,6 +43,11 @@ def is_of_0_2(stored: Question) -> bool:
     return "file" not in stored
 
 
+def is_before_0_3(stored: Question) -> bool:
+    """Whether a version before 0.3.0 stored it. Those did not record themselves."""
+    return "version" not in stored
+
+
 def _with_median(question: Question) -> Question:
     if question.get("job") != "quantile" or str(question.get("q")) != "1/2":
         return question
@@ -71,7 +77,7 @@ def check_same(name: str, stored: Question, asked: Question) -> None:
     if is_of_0_2(stored):
         written = _to_text
         stored = {key: then for key, then in DEFAULTS_OF_0_2.items() if key in asked} | stored
-    keys = sorted((stored.keys() | asked.keys()) - {"file", "release_file"})
+    keys = sorted((stored.keys() | asked.keys()) - {"file", "release_file", "version"})
     if changed := [key for key in keys if written(stored.get(key)) != written(asked.get(key))]:
         raise ParameterError(
             f"the name {name!r} belongs to a release with other parameters "

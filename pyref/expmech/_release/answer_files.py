@@ -90,9 +90,9 @@ def answers_json(plan: ReleaseFile, releases: Sequence[Release]) -> str:
                 {"group": group, "value": value, "interval": interval}
                 for group, value, interval in _groups(order, release)
             ],
-            "error": order.job.error(order.cost.epsilon, plan.beta),
+            "error": order.job.error(order.cost.allowance, plan.beta),
             "error_unit": order.job.error_unit,
-            **order.job.facts_at(order.cost.epsilon, plan.beta),
+            **order.job.facts_at(order.cost.allowance, plan.beta),
             "guarantee": release.guarantee.to_dict(),
         }
         for order, release in zip(plan.orders, releases, strict=True)

@@ -18,7 +18,7 @@ from .._jobs.scope import Scope
 from .._numbers import Number, as_written
 from .._privacy.budget import Budget, Claim, Cost, MemoryBudget, Terms
 from .._privacy.guarantee import Guarantee, Measure, Neighbors, Unit, measure_of
-from .._privacy.questions import Question, is_of_0_2
+from .._privacy.questions import Question, is_before_0_3, is_of_0_2
 from .._sampling.randomness import RandomBytes
 from .old_answers import as_in_0_2
 from .order import Order, Release, plain
@@ -111,7 +111,7 @@ class Curator:
         terms, neighbors, unit = self.terms, self._neighbors, self._unit
         theorem = "ExpMech.ledger_isPrivate"
         if terms.rho is not None:
-            theorem = "ExpMech.ledger_isZCDP"
+            theorem = "ExpMech.ledger_isApproxZCDP" if terms.delta else "ExpMech.ledger_isZCDP"
         elif terms.delta:
             theorem = "ExpMech.ledger_isApproxPrivate"
         assumes = Scope.of(neighbors, unit, self.measure, None, None).assumes
@@ -120,9 +120,12 @@ class Curator:
             terms.epsilon, terms.rho, assumes, (theorem,), terms.delta, neighbors, unit
         )
 
-    def job(self, request: Request) -> Job:
-        """The job that answers a request on this data."""
-        return request.job(self._neighbors, self._unit, self.measure)
+    def job(self, request: Request, spends: Measure, name: str | None) -> Job:
+        """The job that answers a request on this data, or that has answered this name."""
+        stored = None if name is None else self.budget.question_of(name)
+        if stored is not None and is_before_0_3(stored):  # all noise was then geometric
+            return request.job(self._neighbors, self._unit, self.measure, "epsilon", True)
+        return request.job(self._neighbors, self._unit, self.measure, spends)
 
     def as_stored(self, request: Request, name: str | None) -> Request:
         """The request, under the defaults of the version that has answered this name."""
@@ -136,7 +139,7 @@ class Curator:
         if rho is not None and self.measure == "epsilon":
             raise ParameterError("this table's total is in epsilon, so give epsilon, not rho")
         request = self.as_stored(request, name)
-        job = self.job(request)
+        job = self.job(request, measure_of(epsilon, rho), name)
         guarantee = job.guarantee(_written(epsilon, "epsilon"), _written(rho, "rho"))
         return Order(request, job, guarantee, name)
 

@@ -77,12 +77,12 @@ def most_common(
     """The `k` labels that most people name, ε-DP.
 
     By default it peels (`ExpMech.mostCommon_guarantee`). With `mechanism="auto"` and few labels to
-    a person it sorts noisy counts, which errs far less (`ExpMech.noisyTop_guarantee`). With
+    a person it sorts noisy counts, which errs far less (`ExpMech.listedCounts_costs`). With
     `ordered=False` it draws one subset (`ExpMech.canonical_guarantee`). Without `candidates` it
-    is (ε, δ)-DP, and gives at most `k` labels, as text (`ExpMech.threshold_guarantee`).
+    spends δ too, and gives at most `k` labels, as text (`ExpMech.foundCounts_costs`).
 
     With `withhold=True` it may give fewer than `k`, or an empty list, at the same cost
-    (`ExpMech.mostCommonOrFewer_guarantee`, `ExpMech.noisyTopOrFewer_guarantee`).
+    (`ExpMech.mostCommonOrFewer_guarantee`).
     """
     return cast(list[Any], _answer(MostCommonRequest, data, locals()))
 
@@ -103,11 +103,11 @@ def counts(
     neighbors: Neighbors = "replace",
     random_bytes: RandomBytes = os.urandom,
 ) -> dict[Any, int]:
-    """How many people name each label, plus noise, ε-DP (`ExpMech.counts_guarantee`).
+    """How many people name each label, plus noise (`ExpMech.listedCounts_costs`).
 
-    The noise has mean 0, so a count may be negative. Without `candidates`, the answer has only the
-    labels whose noisy counts pass a threshold, as sorted text in its normal form, and is (ε, δ)-DP
-    (`ExpMech.threshold_guarantee`).
+    The noise is geometric with `epsilon`, and Gaussian with `rho`. It has mean 0, so a count may be
+    negative. Without `candidates`, the answer has only the labels whose noisy counts pass a
+    threshold, as sorted text in its normal form, and spends δ too (`ExpMech.foundCounts_costs`).
     """
     return cast(dict[Any, int], _answer(CountsRequest, data, locals()))
 

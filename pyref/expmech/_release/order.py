@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from .. import __version__
 from .._data.summaries.queries import Summary
 from .._jobs.job import Job
 from .._jobs.request import Request
@@ -44,8 +45,7 @@ class Order:
     @property
     def cost(self) -> Cost:
         """What a budget is charged."""
-        assert self.guarantee.epsilon is not None  # only a table's total has none
-        return Cost(self.guarantee.epsilon, self.guarantee.delta, self.guarantee.rho)
+        return Cost.of(self.guarantee)
 
     def at(self, cost: Cost) -> Self:
         """The order at the cost that was paid, which a rounding may have cut."""
@@ -57,12 +57,12 @@ class Order:
     def claim(self, origin: Question) -> Claim:
         """What it asks of a budget. Its name stands for just this question."""
         cost, asked = self.cost, {"job": self.request.name} | self.request.parameters(self.job)
-        budget = {"epsilon": cost.epsilon, "delta": cost.delta}
-        return Claim(self.name, asked | budget | origin, cost)
+        budget = {self.job.spends: cost.allowance, "delta": cost.delta}
+        return Claim(self.name, asked | budget | origin | {"version": __version__}, cost)
 
     def outcomes(self, summary: Summary, random_bytes: RandomBytes) -> list[Any]:
         """Draw."""
-        return self.job.outcomes(summary, self.cost.epsilon, random_bytes)
+        return self.job.outcomes(summary, self.cost.allowance, random_bytes)
 
     def release(self, outcomes: list[Any], replayed: bool = False) -> Release:
         """The outcomes, as the caller's answer."""

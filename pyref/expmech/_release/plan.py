@@ -12,13 +12,14 @@ from .._jobs.job import Job
 from .._jobs.request import Request
 from .._numbers import Number, as_written, chance, float_above, float_below, positive
 from .._parameters import documented
+from .._privacy.budget import Cost
 from .._privacy.guarantee import Guarantee, Measure, Neighbors, Unit, measure_of
 from .._public import rounded
 from .._selection.costs import MechanismChoice
 from .._text import shortened
 from .plan_settings import PLANNED, planned_request, usage
 
-#: The ε for an error has so many significant digits, and a decimal exponent within the limit.
+#: The budget for an error has so many significant digits, and a decimal exponent within the limit.
 DIGITS = 6
 _MAX_EXPONENT = 290
 
@@ -29,18 +30,18 @@ class Planned:
 
     Attributes:
         job: Its name.
-        epsilon: Its ε, rounded down so that the parts fit in the total.
+        epsilon: Its ε, rounded down so that the parts fit in the total. Gaussian noise has none.
         unit: What its error is counted in.
         error: The chance of an answer that is this far from the best, or further, is at most β.
         expected_error: By mechanism, the mean error when all the rivals tie at the worst gap.
-        rho: By mechanism, what its ε costs in ρ, rounded up.
+        rho: By mechanism, what it costs in ρ, rounded up.
         mechanism: The method that it would use.
         guarantee: What it would promise, exactly.
         facts: What else it says of itself, such as the resolution of its grid.
     """
 
     job: str
-    epsilon: float
+    epsilon: float | None
     unit: str
     error: float
     expected_error: dict[str, float]
@@ -63,23 +64,23 @@ class Wish:
 def amount(guarantee: Guarantee, measure: Measure) -> Fraction:
     """A guarantee's ε, or its ρ."""
     if (number := guarantee.epsilon if measure == "epsilon" else guarantee.rho) is None:
-        raise ParameterError("a job that spends delta has no rho: give the total in epsilon")
+        raise ParameterError(f"this job has no cost in {measure}, as the total needs")
     return number
 
 
 def _needed(wish: Wish, error: Fraction, beta: Fraction) -> Guarantee:
-    """At the least ε of `DIGITS` digits at which the job's bound is at most `error`."""
+    """At the least budget of `DIGITS` digits at which the job's bound is at most `error`."""
     job, first = wish.job, 10 ** (DIGITS - 1)
 
-    def epsilon(rank: int) -> Fraction:
+    def allowance(rank: int) -> Fraction:
         decade, offset = divmod(rank, 9 * first)
         return Fraction((first + offset) * 10**decade, first * 10**_MAX_EXPONENT)
 
     ranks = range(2 * _MAX_EXPONENT * 9 * first)
-    found = bisect_left(ranks, True, key=lambda rank: job.error(epsilon(rank), beta) <= error)
+    found = bisect_left(ranks, True, key=lambda rank: job.error(allowance(rank), beta) <= error)
     if found == len(ranks):
-        raise ParameterError(f"no epsilon gives {wish.request.name} so small an error")
-    return job.guarantee(epsilon(found))
+        raise ParameterError(f"no {job.spends} gives {wish.request.name} so small an error")
+    return job.guarantee(**{job.spends: allowance(found)})
 
 
 def allocate(
@@ -115,18 +116,21 @@ def _wish(text: str, neighbors: Neighbors, measure: Measure, mechanism: Mechanis
 
 
 def _planned(name: str, job: Job, guarantee: Guarantee, beta: Fraction) -> Planned:
-    epsilon = amount(guarantee, "epsilon")
-    squared = (epsilon * job.scope.share) ** 2 * job.scope.factors[1]
+    allowance = Cost.of(guarantee).allowance
+    costs = {job.mechanism: allowance}
+    if job.spends == "epsilon":
+        squared = (allowance * job.share) ** 2 * job.factors[1]
+        costs = {method: factor * squared for method, factor in job.rho_factors().items()}
     return Planned(
         name,
-        float_below(epsilon),
+        None if guarantee.epsilon is None else float_below(guarantee.epsilon),
         job.error_unit,
-        job.error(epsilon, beta),
-        job.group_expected_errors(epsilon * job.scope.share),
-        {method: float_above(factor * squared) for method, factor in job.rho_factors().items()},
+        job.error(allowance, beta),
+        job.group_expected_errors(allowance * job.share),
+        {method: float_above(cost) for method, cost in costs.items()},
         job.mechanism,
         guarantee,
-        job.facts_at(epsilon, beta),
+        job.facts_at(allowance, beta),
     )
 
 

@@ -28,14 +28,15 @@ class PrivateTable:
 
     Any run of releases that it allows has the table's `guarantee`, even if each is chosen after
     seeing the answers before it (`ExpMech.ledger_isPrivate`, `ExpMech.ledger_isApproxPrivate`,
-    `ExpMech.ledger_isZCDP`). One that would pass the total raises `BudgetError`, and spends
-    nothing. In a budget a float means its shortest decimal, so ten tenths fit in 1.
+    `ExpMech.ledger_isZCDP`, `ExpMech.ledger_isApproxZCDP`). One that would pass the total raises
+    `BudgetError`, and spends nothing. In a budget a float means its shortest decimal, so ten tenths
+    fit in 1.
     """
 
     @documented(
         one_row_each="Say True if no one has more than one row. Give this or `person`.",
         epsilon="The total in ε. Give this or `rho`.",
-        delta="The total in δ, beside `epsilon`, for the jobs that find their own candidates.",
+        delta="The total in δ, beside either, for the jobs that find their own candidates.",
         rho="The total in the ρ of zCDP, in place of `epsilon`.",
         ledger="The path of a file that keeps the count. Without one, it is kept in memory.",
         sampler='"lean" draws by the proved program, which `expmech oracle build` makes. "python" '
@@ -133,9 +134,9 @@ class PrivateTable:
         """Release the `k` labels that most people name.
 
         Its guarantee names the method's theorem: `ExpMech.mostCommon_guarantee`,
-        `ExpMech.noisyTop_guarantee`, `ExpMech.canonical_guarantee` or
-        `ExpMech.threshold_guarantee`. If it withholds, it may give fewer
-        (`ExpMech.mostCommonOrFewer_guarantee`, `ExpMech.noisyTopOrFewer_guarantee`).
+        `ExpMech.listedCounts_costs`, `ExpMech.canonical_guarantee` or `ExpMech.foundCounts_costs`.
+        If it withholds, it may give fewer, at the same cost
+        (`ExpMech.mostCommonOrFewer_guarantee`).
         """
         return self._release(MostCommonRequest, locals())
 
@@ -156,10 +157,10 @@ class PrivateTable:
         name: str | None = None,
         match: Match = "loose",
     ) -> Release:
-        """Release how many people name each label, plus noise (`ExpMech.counts_guarantee`).
+        """Release how many people name each label, plus noise (`ExpMech.listedCounts_costs`).
 
-        Without `candidates`, it has the labels that pass a threshold
-        (`ExpMech.threshold_guarantee`).
+        The noise is geometric with `epsilon`, and Gaussian with `rho`. Without `candidates`, it has
+        the labels that pass a threshold (`ExpMech.foundCounts_costs`).
         """
         return self._release(CountsRequest, locals())
 

@@ -82,12 +82,12 @@ def _statistic(
                 raise ParameterError(f"give either {key} or {key}_file")
             given[key] = read_list(locate(file))
     request = curator.as_stored(kind.among(given), given["name"])
-    job = curator.job(request)
-    if "candidates_file" in given and isinstance(job.query(), BinCounts):
-        raise ParameterError("candidates_file is for labels: write numbers as candidates = […]")
     (aim, size), *others = (_only(given, keys.AIMS) or {"share": 1}).items()
     if others:
         raise ParameterError(f"give at most one of {', '.join(keys.AIMS)}")
+    job = curator.job(request, "epsilon" if aim == "epsilon" else curator.measure, given["name"])
+    if "candidates_file" in given and isinstance(job.query(), BinCounts):
+        raise ParameterError("candidates_file is for labels: write numbers as candidates = […]")
     return Statistic(given["name"], request, job, aim, positive(as_written(size, aim), aim))
 
 

@@ -43,14 +43,15 @@ def _fixed_order(
     name, request, size, measure = statistic.name, statistic.request, statistic.size, statistic.aim
     # The cost of an error bound may have changed since 0.2.0, and its answers keep what they paid.
     if statistic.aim == "error" and not (paid and is_of_0_2(paid.parameters)):
-        (guarantee,) = allocate([Wish(request, statistic.job, error=size)], None, "epsilon", beta)
+        wish = Wish(request, statistic.job, error=size)
+        (guarantee,) = allocate([wish], None, curator.measure, beta)
         return Order(request, statistic.job, guarantee, name)
     if statistic.aim in ("share", "error"):
         if paid is None:
             return None
         size, measure = curator.terms.amount(paid.cost), curator.measure
         if statistic.aim == "error":
-            size, measure = paid.cost.epsilon, "epsilon"
+            size, measure = paid.cost.allowance, "epsilon"
     epsilon, rho = (size, None) if measure == "epsilon" else (None, size)
     return curator.order(request, epsilon, rho, name)
 

@@ -35,7 +35,7 @@ def error_text(order: Order, beta: Fraction) -> str:
     """A statistic's error bound, with its unit."""
     job = order.job
     each = "" if job.scope.groups is None else " in each group"
-    return f"{rounded_up(job.error(order.cost.epsilon, beta))} {job.error_unit}{each}"
+    return f"{rounded_up(job.error(order.cost.allowance, beta))} {job.error_unit}{each}"
 
 
 def _code(value: Any) -> str:
@@ -56,7 +56,7 @@ def _parameter(value: Any) -> str:
 
 def _budget(cost: Guarantee, total: Guarantee) -> str:
     """A cost, in the measure of the total."""
-    numbers = {"ε": cost.epsilon, "δ": cost.delta} if total.rho is None else {"ρ": cost.rho}
+    numbers = ({"ε": cost.epsilon} if total.rho is None else {"ρ": cost.rho}) | {"δ": cost.delta}
     return " and ".join(f"{letter} = {rounded_up(n)}" for letter, n in numbers.items() if n)
 
 
@@ -69,9 +69,11 @@ def _total(total: Guarantee) -> list[str]:
     converted = []
     if total.rho is not None:
         kind = "zero-concentrated differential privacy"
+        kind, notion = (f"approximate {kind}", "IsApproxZCDP") if total.delta else (kind, "IsZCDP")
+        delta = total.delta + min(_DELTA, (1 - total.delta) / 2)
         converted = [
-            f"This gives differential privacy with ε = {rounded_up(total.epsilon_at(_DELTA))} and "
-            f"δ = {rounded_up(_DELTA)} (`ExpMech.IsZCDP.isApproxPrivate`)."
+            f"This gives differential privacy with ε = {rounded_up(total.epsilon_at(delta))} and "
+            f"δ = {rounded_up(delta)} (`ExpMech.{notion}.isApproxPrivate`)."
         ]
     return [
         f"These statistics, together with all others charged to the same ledger, satisfy {kind} "
@@ -85,7 +87,7 @@ def _total(total: Guarantee) -> list[str]:
 def _section(order: Order, plan: ReleaseFile) -> list[str]:
     job = order.job
     parameters = order.request.parameters(job) | {"mechanism": None, "delta": None}
-    facts = job.facts_at(order.cost.epsilon, plan.beta)
+    facts = job.facts_at(order.cost.allowance, plan.beta)
     return [
         f"### {_code(order.name)}",
         "",

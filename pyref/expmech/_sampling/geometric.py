@@ -54,7 +54,7 @@ def _attempt(words: NDArray[np.uint64], rate: float) -> tuple[Integers, NDArray[
     return (m - negative * (2 * m + 1)).astype(np.int64), certain
 
 
-def _powers(rate: Fraction, exponents: list[int], precision: int) -> list[tuple[int, int]]:
+def powers(rate: Fraction, exponents: list[int], precision: int) -> list[tuple[int, int]]:
     """A lower and an upper bound on each power of a, in units of 2**-precision."""
     problem = Problem([0, *(-n for n in exponents)], rate.as_integer_ratio())
     return list(zip(*precise.enclose(problem, 1, len(exponents) + 1, precision), strict=True))
@@ -67,7 +67,7 @@ def _decide(rate: Fraction, digits: bytes) -> int | None:
     with gmpy2.context(precision=precision):
         highest = gmpy2.mul_2exp(gmpy2.mpfr(u + 1), -bits)
         m = int(gmpy2.floor(-gmpy2.log(highest) / gmpy2.mpq(rate)))
-    (a_low, a_high), (power_low, _), (next_low, next_high) = _powers(rate, [1, m, m + 1], precision)
+    (a_low, a_high), (power_low, _), (next_low, next_high) = powers(rate, [1, m, m + 1], precision)
     one, low, high = 1 << precision, u << 16, (u + 1) << 16
     if 2 * next_high * one <= low * (one + a_low) and high <= power_low:
         return m
@@ -84,20 +84,21 @@ def _settle(rate: Fraction, digits: bytes, random_bytes: RandomBytes) -> int:
     return value
 
 
-def noise(rate: Fraction, size: int, random_bytes: RandomBytes) -> Integers:
-    """`size` independent draws, at a rate of at least MIN_RATE (`ExpMech.law_drawGeometric`).
-
-    The first 8 bytes of every U are read at once. The few that need more read them in turn.
-    """
-    digits = read(random_bytes, 8 * size)
-    words, nearest = np.frombuffer(digits, ">u8"), float(min(rate, Fraction(-CLAMP)))
-    values, certain = np.empty(size, np.int64), np.empty(size, np.bool_)
-    for start in range(0, size, CHUNK // 4):
+def of_words(rate: Fraction, words: NDArray[np.uint64], random_bytes: RandomBytes) -> Integers:
+    """The noise of each U, from its first 64 bits. The few that need more read them in turn."""
+    nearest = float(min(rate, Fraction(-CLAMP)))
+    values, certain = np.empty(len(words), np.int64), np.empty(len(words), np.bool_)
+    for start in range(0, len(words), CHUNK // 4):
         part = slice(start, start + CHUNK // 4)
         values[part], certain[part] = _attempt(words[part], nearest)
     for i in np.flatnonzero(~certain).tolist():
-        values[i] = _settle(rate, digits[8 * i : 8 * i + 8], random_bytes)
+        values[i] = _settle(rate, words.item(i).to_bytes(8), random_bytes)
     return values
+
+
+def noise(rate: Fraction, size: int, random_bytes: RandomBytes) -> Integers:
+    """`size` independent draws, at a rate of at least MIN_RATE (`ExpMech.law_drawGeometric`)."""
+    return of_words(rate, np.frombuffer(read(random_bytes, 8 * size), ">u8"), random_bytes)
 
 
 @lru_cache(maxsize=16)
@@ -111,7 +112,7 @@ def cutoff(rate: Fraction, chance: Fraction) -> int:
     precision = bits + 64
 
     def rare(m: int) -> bool:
-        (a_low, _), (_, power_high) = _powers(rate, [1, m], precision)
+        (a_low, _), (_, power_high) = powers(rate, [1, m], precision)
         return power_high <= chance * ((1 << precision) + a_low)
 
     enough = math.ceil(bits / rate)  # there, a^m ≤ exp(-bits) < chance

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .._numbers import float_above
+from .._privacy.guarantee import Measure
 from .._release import plan as planning
 from .._release.plan_settings import PLANNED, usage
 from .._text import shortened
@@ -16,15 +17,22 @@ _USAGE = "\n\n".join(usage(kind).replace("[", r"\[") for kind in PLANNED.values(
 
 
 def _print_part(part: planning.Planned, beta: str) -> None:
-    epsilon = shortened(planning.amount(part.guarantee, "epsilon"), planning.DIGITS, up=False)
+    measure: Measure = "rho" if part.epsilon is None else "epsilon"
+    budget = shortened(planning.amount(part.guarantee, measure), planning.DIGITS, up=False)
     error = shortened(part.error, 4, up=True) if part.error < float("inf") else "inf"
-    print(f"{part.job}: epsilon {epsilon}, by {part.mechanism}")
+    print(f"{part.job}: {measure} {budget}, by {part.mechanism}")
     print(f"  off by less than {error} {part.unit}, but for a chance of {beta}")
     if part.expected_error:
         means = ", ".join(f"{mean:.4g} with {name}" for name, mean in part.expected_error.items())
         print(f"  on average, when the rivals tie at the worst gap: {means}")
     for name, fact in part.facts.items():
         print(f"  {name}: {fact}")
+
+
+def _total(parts: list[planning.Planned], key: str) -> Fraction | None:
+    """The sum of the parts' ε, δ or ρ, if all of them have one."""
+    amounts = [getattr(part.guarantee, key) for part in parts]
+    return None if None in amounts else sum(amounts, Fraction())
 
 
 def plan(
@@ -45,25 +53,17 @@ def plan(
     parts = planning.plan(
         jobs, epsilon=epsilon, rho=rho, beta=beta, neighbors=neighbors, mechanism=mechanism
     )
-    promises = [part.guarantee for part in parts]
-    total = sum((planning.amount(promise, "epsilon") for promise in promises), Fraction())
-    delta = sum((promise.delta for promise in promises), Fraction())
-    total_rho = None if delta else sum((planning.amount(p, "rho") for p in promises), Fraction())
+    totals = {key: _total(parts, key) for key in ("epsilon", "delta", "rho")}
     if as_json:
-        print_json(
-            {
-                "epsilon": float(total),
-                "delta": float(delta),
-                "rho": None if total_rho is None else float_above(total_rho),
-                "beta": float(beta),
-                "jobs": [vars(part) | {"guarantee": part.guarantee.to_dict()} for part in parts],
-            }
-        )
+        rounding = {"epsilon": float, "delta": float, "rho": float_above}
+        numbers = {key: None if n is None else rounding[key](n) for key, n in totals.items()}
+        listed = [vars(part) | {"guarantee": part.guarantee.to_dict()} for part in parts]
+        print_json(numbers | {"beta": float(beta), "jobs": listed})
         return
     for part in parts:
         _print_part(part, beta)
-    if total_rho is None:
-        other = f"and delta {shortened(delta, planning.DIGITS, up=True)}"
-    else:
-        other = f"or rho {shortened(total_rho, planning.DIGITS, up=True)}"
-    print(f"total: epsilon {shortened(total, planning.DIGITS, up=True)}, {other}")
+    texts = {
+        key: f"{key} {shortened(n, planning.DIGITS, up=True)}" for key, n in totals.items() if n
+    }
+    delta = f", and {texts.pop('delta')}" if "delta" in texts else ""
+    print(f"total: {', or '.join(texts.values())}{delta}")

@@ -6,6 +6,7 @@ Authors: The expmech project
 module
 
 public import Oracle.Protocol.Charge
+public import Oracle.Protocol.Noise
 
 /-!
 # Requests to draw a release from its summary
@@ -21,6 +22,7 @@ open Lean
 
 /-- Every job that a release can ask for. -/
 def programs : Programs := List.flatten [
+  countPrograms,
   ]
 
 /-- The program that a request asks for. -/

@@ -5,6 +5,7 @@ Authors: The expmech project
 -/
 module
 
+public import Oracle.GroupCosts
 public import Oracle.Ledger
 public import Oracle.Protocol.Jobs
 
@@ -20,23 +21,25 @@ namespace Oracle
 
 open Lean
 
-/-- A total: the field `rho`, or else the fields `epsilon` and `delta`. -/
+/-- A total: the field `rho` or else the field `epsilon`, and the field `delta`. -/
 def readLedger (request : Json) : Except String Ledger := do
+  let delta := (← field (Option Rat) request "delta").getD 0
   match ← field (Option Rat) request "rho" with
-  | some rho => return .rho rho
-  | none => return .epsilon (← field Rat request "epsilon") (← field Rat request "delta")
+  | some rho => return .rho rho delta
+  | none => return .epsilon (← field Rat request "epsilon") delta
 
-/-- A cost, as the list of its ε, its δ, and its ρ or `null`. -/
-def toCost : List (Option Rat) → Except String Cost
-  | [some epsilon, some delta, rho] => pure ⟨epsilon, delta, rho⟩
-  | _ => throw "costs: each is [epsilon, delta, rho or null]"
+/-- A cost, as the list of its ε, its δ and its ρ. Only under a total in ρ may it have no ε. -/
+def toCost : Ledger → List (Option Rat) → Except String Cost
+  | _, [some epsilon, some delta, rho] => pure ⟨epsilon, delta, rho⟩
+  | .rho _ _, [none, some delta, rho] => pure ⟨0, delta, rho⟩
+  | _, _ => throw "costs: each is [epsilon, delta, rho or null]"
 
 /-- For each of the field `costs` in turn, what is then spent, or `null` if it is refused. -/
 def answerLedger (request : Json) : Except String Json := do
   let ledger ← readLedger request
   let mut spent : Spent := ⟨0, 0⟩
   let mut replies : Array Json := #[]
-  for cost in ← (← field (List (List (Option Rat))) request "costs").mapM toCost do
+  for cost in ← (← field (List (List (Option Rat))) request "costs").mapM (toCost ledger) do
     let after := ledger.charge spent cost
     spent := after.getD spent
     replies := replies.push (toJson (after.map fun sums => [sums.amount, sums.delta]))
@@ -48,8 +51,16 @@ def answerGroupFactors (request : Json) : Except String Json := do
   let relation ← readRelation request
   return .mkObj [("epsilon", epsilonFactor most relation), ("rho", rhoFactor most relation)]
 
+/-- What all the groups cost, from what one does under each relation. -/
+def answerGroupedCost (request : Json) : Except String Json := do
+  let cost := groupedCost (← readRelation request) (← field Nat request "max_groups")
+    (← field Nat request "groups") (← field Rat request "added") (← field Rat request "replaced")
+  return .mkObj [("cost", toJson cost)]
+
 /-- The operations on budgets, by name. -/
-def ledgerOperations : Operations :=
-  [("ledger", answerLedger), ("group_factors", answerGroupFactors)]
+def ledgerOperations : Operations := [
+  ("ledger", answerLedger),
+  ("group_factors", answerGroupFactors),
+  ("grouped_cost", answerGroupedCost)]
 
 end Oracle
