@@ -52,7 +52,7 @@ def test_the_unit_must_be_stated_once(terms):
 
 
 @pytest.mark.parametrize(
-    "terms", [{}, {"epsilon": 1, "rho": 1}, {"rho": 1, "delta": 1e-6}, {"epsilon": 0}]
+    "terms", [{}, {"epsilon": 1, "rho": 1}, {"rho": 1, "delta": 1}, {"epsilon": 0}]
 )
 def test_the_total_must_be_stated_once(terms):
     with pytest.raises(ParameterError):
