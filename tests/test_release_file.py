@@ -43,6 +43,7 @@ groups = {town = ["Ayr", "Ely"], sex = ["f"]}
 share = 2
 """
 PLAN = HEAD + AGE + PET
+TABLE = '[output]\ntable = "wide.csv"\n'
 
 
 @pytest.fixture
@@ -349,3 +350,41 @@ def test_a_withheld_answer_is_empty_and_explained(release, tmp_path, suffix):
         assert [row[2:] for row in rows(tmp_path / "a.csv") if row[1] == "Rye"] == [
             [item, "", "", ""] for item in ("", "0.25", "0.75", "", "")
         ]
+
+
+def test_the_wide_table_joins_groups_however_they_are_spelt(release, tmp_path):
+    more = PET.replace('name = "pet"', 'name = "=n"').replace('"mode"', '"counts"')
+    more = more.replace('["town", "sex"]', '["sex", "town"]').replace('"Ayr"', '"AYR", "Rye"')
+    assert release(PLAN + more + TABLE)[::2] == (0, "")
+    assert rows(tmp_path / "wide.csv") == [
+        ["town", "sex", "age", "pet", "'=n cat", "'=n dog"],
+        ["(all)", "(all)", "-7", "", "", ""],
+        ["Ayr", "f", "", "cat", "30", "0"],
+        ["Ely", "f", "", "dog", "0", "30"],
+        ["Rye", "f", "", "", "0", "0"],
+    ]
+
+
+def test_the_table_replaces_only_an_earlier_table(release, tmp_path):
+    plan = HEAD + "spend = 100\n" + AGE + TABLE
+    assert release(plan)[0] == 0
+    assert release(plan.replace("= 100\n", "= 300\n") + PET)[0] == 0
+    assert rows(tmp_path / "wide.csv")[0] == ["town", "sex", "age", "pet"]
+    (tmp_path / "mine.csv").write_text('\ufeff"town","sex"\n"age"\n', "utf-8")
+    before = files(tmp_path)
+    for name, cause in [
+        ("mine.csv", "would be lost"),
+        ("people.csv", "another file"),
+        ("plan.answers.csv", "another file"),
+        ("wide.xlsx", "must end in .csv"),
+    ]:
+        code, _, err = release(plan.replace("wide.csv", name))
+        assert (code, cause in err, files(tmp_path)) == (2, True, before)
+
+
+def test_the_statement_opens_without_a_symbol(release, tmp_path):
+    assert release(PLAN.replace("300", "1"))[0] == 0
+    opening, rest = (tmp_path / "plan.statement.md").read_text("utf-8").split("## The guarantee")
+    assert opening.isascii()
+    assert "at most 74 times in 100" in opening
+    assert "ε = 1" in rest

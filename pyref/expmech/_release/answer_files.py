@@ -1,60 +1,26 @@
-"""The answers of a release file, as CSV and as JSON."""
+"""The answers of a release file: as CSV, as JSON, and as a wide table."""
 
 import csv
 import io
 import json
 import math
 import re
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from .._data.cells.rules import label
 from .._text import printable
-from .order import Order, Release, plain
+from .order import Release, plain
 from .release_file import ReleaseFile
+from .shape import Heading
 
 #: Excel needs the byte-order mark to read UTF-8.
 CSV_OPENING = '\ufeff"statistic",'
 JSON_OPENING = '{\n  "format": "expmech-answers-'
+#: In the table, the label of a column by which a row's statistics are not split.
+ALL = "(all)"
 #: Where a spreadsheet would see a formula. Some locales split a line at every semicolon.
 _FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-+=@－＋＝＠])')
-
-
-def _by(order: Order) -> tuple[Any, ...]:
-    grouping = order.job.scope.grouping
-    return () if grouping is None else grouping.columns
-
-
-def _groups(order: Order, release: Release) -> Iterator[tuple[dict[str, Any], Any, Any]]:
-    """Each group's label in each column of `by`, its answer, and its interval."""
-    if not (by := _by(order)):
-        yield {}, release.value, release.interval
-        return
-    for group, value in release.value.items():
-        labels = group if isinstance(group, tuple) else (group,)
-        yield dict(zip(by, labels, strict=True)), value, (release.interval or {}).get(group)
-
-
-def _level(q: Fraction) -> int | float:
-    return int(q) if q.denominator == 1 else float(q)
-
-
-def _items(order: Order, value: Any, interval: Any) -> Iterator[tuple[Any, Any, Any]]:
-    """The parts of one answer: what each is, its value, and its interval.
-
-    A withheld answer has the parts that it would have had, without their values.
-    """
-    if isinstance(levels := getattr(order.request, "q", None), tuple):
-        nothing = [None] * len(levels)
-        yield from zip(map(_level, levels), value or nothing, interval or nothing, strict=True)
-    elif value in ([], {}):
-        yield None, None, None
-    elif isinstance(value, dict):
-        yield from ((label, count, None) for label, count in value.items())
-    elif isinstance(value, list):
-        yield from ((place, pick, None) for place, pick in enumerate(value, 1))
-    else:
-        yield None, value, interval
 
 
 def _cell(value: Any) -> Any:
@@ -64,19 +30,53 @@ def _cell(value: Any) -> Any:
     return value if type(value) in (int, float) else _FORMULA.sub("'", printable(value))
 
 
-def answers_csv(plan: ReleaseFile, releases: Sequence[Release]) -> str:
-    """One row for each number or label."""
-    columns = list(dict.fromkeys(column for order in plan.orders for column in _by(order)))
-    header = ["statistic", *(f"by_{name}" for name in columns), "item", "value", "low", "high"]
-    rows: list[list[Any]] = [header]
-    for order, release in zip(plan.orders, releases, strict=True):
-        for group, *answer in _groups(order, release):
-            start = [order.name, *map(group.get, columns)]
-            for item, value, interval in _items(order, *answer):
-                rows.append([*start, item, value, *(interval or (None, None))])
+def _csv(rows: Iterable[Iterable[Any]]) -> str:
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
     return "\ufeff" + text.getvalue()
+
+
+def _by(plan: ReleaseFile) -> list[Any]:
+    return list(dict.fromkeys(column for order in plan.orders for column in order.shape.by))
+
+
+def answers_csv(plan: ReleaseFile, releases: Sequence[Release]) -> str:
+    """One row for each number or label."""
+    columns = _by(plan)
+    header = ["statistic", *(f"by_{name}" for name in columns), "item", "value", "low", "high"]
+    rows: list[list[Any]] = [header]
+    for order, release in zip(plan.orders, releases, strict=True):
+        shape = order.shape
+        for group, *answer in shape.groups(release.value, release.interval):
+            start = [order.name, *map(group.get, columns)]
+            for item, value, interval in shape.parts(*answer):
+                rows.append([*start, item, value, *(interval or (None, None))])
+    return _csv(rows)
+
+
+def table_csv(plan: ReleaseFile, releases: Sequence[Release]) -> str:
+    """One row for each group, and a column for each statistic or each part of one.
+
+    Statistics share a row if they have the same group, however each spells it.
+    """
+    columns = _by(plan)
+    rows: dict[tuple[Any, ...], tuple[list[Any], dict[Heading, Any]]] = {}
+    headings: dict[Heading, None] = {}
+    for order, release in zip(plan.orders, releases, strict=True):
+        for labels, cells in order.shape.rows(release.value, release.interval):
+            key = tuple(label(labels.get(column), order.request.match) for column in columns)
+            names = [labels.get(column, ALL) for column in columns]
+            rows.setdefault(key, (names, {}))[1].update(cells)
+            headings |= dict.fromkeys(cells)
+    lines = ([*names, *map(cells.get, headings)] for names, cells in rows.values())
+    return _csv([[*columns, *map(str, headings)], *lines])
+
+
+def is_table(plan: ReleaseFile, start: bytes) -> bool:
+    """Whether a file is an earlier table of this release, with at least one of its statistics."""
+    names = (_csv([[order.name]])[1:].rstrip()[:-1].encode() for order in plan.orders)
+    header = start.partition(b"\n")[0]
+    return header.startswith('\ufeff"'.encode()) and any(name in header for name in names)
 
 
 def answers_json(plan: ReleaseFile, releases: Sequence[Release]) -> str:
@@ -86,9 +86,10 @@ def answers_json(plan: ReleaseFile, releases: Sequence[Release]) -> str:
             "name": order.name,
             "job": order.request.name,
             "mechanism": release.mechanism,
+            "sampler": plan.samplers[order.name],
             "answers": [
                 {"group": group, "value": value, "interval": interval}
-                for group, value, interval in _groups(order, release)
+                for group, value, interval in order.shape.groups(release.value, release.interval)
             ],
             "error": order.job.error(order.cost.allowance, plan.beta),
             "error_unit": order.job.error_unit,

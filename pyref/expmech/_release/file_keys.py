@@ -74,6 +74,7 @@ class OutputKeys(Keys):
     """[output]"""
 
     answers: Text = ABSENT
+    table: Text = ABSENT
     statement: Text = ABSENT
     beta: Amount = ABSENT
 

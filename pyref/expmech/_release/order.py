@@ -12,6 +12,7 @@ from .._privacy.budget import Claim, Cost
 from .._privacy.guarantee import Guarantee
 from .._privacy.questions import Question
 from .._sampling.randomness import RandomBytes
+from .shape import Shape
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,15 @@ class Release:
     mechanism: str
     interval: Any = None
     replayed: bool = False
+    _shape: Shape = field(default_factory=Shape, repr=False, compare=False)
+
+    def to_arrow(self) -> Any:
+        """The answer as a `pyarrow.Table`, with a row for each group, or one row without `by`.
+
+        The columns of `by` come first. Then there is one for each number or pick in an answer, and
+        for each end of an interval. What was withheld is null.
+        """
+        return self._shape.to_arrow(self.value, self.interval)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +83,18 @@ class Order:
             value = dict(zip(groups.names, values, strict=True))
             if job.has_intervals:
                 interval = dict(zip(groups.names, intervals, strict=True))
-        return Release(value, self.guarantee, job.mechanism, interval, replayed)
+        return Release(value, self.guarantee, job.mechanism, interval, replayed, self.shape)
+
+    @property
+    def shape(self) -> Shape:
+        """The form of its answer."""
+        groups, q = self.job.scope.groups, getattr(self.request, "q", None)
+        return Shape(
+            self.name or self.request.name,
+            () if groups is None else groups.columns,
+            q if isinstance(q, tuple) else None,
+            self.job.has_intervals,
+        )
 
 
 def plain(answer: Any) -> Any:

@@ -47,6 +47,8 @@ class ReleaseFile:
     #: The chance that an error bound fails.
     beta: Fraction
     answers: Path
+    #: The wide table, if one is asked for.
+    table: Path | None
     statement: Path
     #: The files that an output must never replace.
     inputs: list[Path]
@@ -201,6 +203,7 @@ def _read(
         total - spent.amount,
         beta,
         path.parent / output.get("answers", f"{path.stem}.answers.csv"),
+        path.parent / output["table"] if "table" in output else None,
         path.parent / output.get("statement", f"{path.stem}.statement.md"),
         inputs,
         curator.source,

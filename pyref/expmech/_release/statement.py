@@ -10,6 +10,7 @@ from .._privacy.guarantee import Guarantee
 from .._text import printable, shortened
 from .old_answers import differences
 from .order import Order
+from .plain_words import plain_words
 from .release_file import ReleaseFile
 
 OPENING = "# Privacy statement\n"
@@ -18,6 +19,10 @@ _DELTA = Fraction(1, 10**6)
 #: A longer list of candidates or groups is given by its length.
 _LONGEST_LIST = 12
 _DIGITS = 4
+_SAMPLERS = frozendict(
+    python="`python`, which is tested against the program that the theorems are about",
+    lean="`lean`, the program that the theorems are about",
+)
 _WITHHELD = (
     "An empty value, which is `null` in JSON, is an answer that was withheld, because there seemed "
     "to be too few people to support one. It does not mean zero. To withhold is one of the random "
@@ -101,22 +106,27 @@ def _section(order: Order, plan: ReleaseFile) -> list[str]:
         *([f"- Drawn by: {differences(order)}"] if order.name in plan.of_0_2 else []),
         f"- Cost: {_budget(order.guarantee, plan.guarantee)}",
         f"- Error bound: {error_text(order, plan.beta)}",
+        f"- Sampler: {_SAMPLERS[plan.samplers[order.name]]}",
         f"- Theorems: {_parameter(list(order.guarantee.theorems))}",
         "",
     ]
 
 
 def statement(plan: ReleaseFile) -> str:
-    """The guarantee, and each statistic's method, cost, error bound and theorems."""
+    """The guarantee in plain words and exactly, and each statistic's method, cost and error."""
+    withholds = any(getattr(order.request, "withhold", False) for order in plan.orders)
     lines = [
         OPENING,
+        "## In plain words\n",
+        *(f"{paragraph}\n" for paragraph in plain_words(plan.guarantee, withholds)),
+        "## The guarantee\n",
         *_total(plan.guarantee),
         "",
         f"The answers were drawn at random, and expmech {__version__} wrote this statement. The "
         "names that begin with `ExpMech` are those of its theorems in Lean.",
         "",
     ]
-    if any(getattr(order.request, "withhold", False) for order in plan.orders):
+    if withholds:
         lines += ["## Withheld answers", "", _WITHHELD, ""]
     lines += [
         "## Statistics",

@@ -3,6 +3,8 @@
 import os
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -23,7 +25,11 @@ def _same_file(one: Path, other: Path) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
-def _check_output(path: Path, opening: str, others: list[Path]) -> None:
+def _begins(opening: str, start: bytes) -> bool:
+    return start.startswith(opening.encode())
+
+
+def _check_output(path: Path, is_earlier: Callable[[bytes], bool], others: list[Path]) -> None:
     """Refuse a path that cannot be written, or that holds anything but an earlier output."""
     if any(_same_file(path, other) for other in others):
         raise ParameterError(f"the output {path} is also another file of this release")
@@ -31,7 +37,7 @@ def _check_output(path: Path, opening: str, others: list[Path]) -> None:
         if not path.is_file():
             raise ParameterError(f"the output {path} is not a regular file")
         with path.open("rb") as file:
-            if file.read(len(opening.encode())) not in (b"", opening.encode()):
+            if (start := file.read(2**16)) and not is_earlier(start):
                 raise ParameterError(
                     f"{path} is not an earlier output, and would be lost: move it, "
                     "or name another file under [output]"
@@ -109,8 +115,15 @@ def release(
     if plan.answers.suffix.lower() not in formats or plan.statement.suffix.lower() != ".md":
         raise ParameterError("[output]: answers must end in .csv or .json, and statement in .md")
     opening, render = formats[plan.answers.suffix.lower()]
-    _check_output(plan.answers, opening, [*plan.inputs, plan.statement])
-    _check_output(plan.statement, statement.OPENING, plan.inputs)
+    _check_output(plan.answers, partial(_begins, opening), [*plan.inputs, plan.statement])
+    _check_output(plan.statement, partial(_begins, statement.OPENING), plan.inputs)
+    outputs = {plan.answers: render}
+    if plan.table is not None:
+        if plan.table.suffix.lower() != ".csv":
+            raise ParameterError("[output]: table must end in .csv")
+        others = [*plan.inputs, plan.answers, plan.statement]
+        _check_output(plan.table, partial(answer_files.is_table, plan), others)
+        outputs[plan.table] = answer_files.table_csv
     promise = statement.statement(plan)  # before anything is spent, since it asks for every bound
     if dry_run:
         _print_costs(plan, plan.answered)
@@ -119,8 +132,9 @@ def release(
         return
     with progress("Reading and drawing"):
         releases = plan.run()
-    _write(plan.answers, render(plan, releases))
+    for path, text_of in outputs.items():
+        _write(path, text_of(plan, releases))
     _write(plan.statement, promise)
     _print_costs(plan, {s.name for s, r in zip(plan.orders, releases, strict=True) if r.replayed})
-    print(f"Wrote {printable(plan.answers)} and {printable(plan.statement)}.")
+    print(f"Wrote {', '.join(map(printable, outputs))} and {printable(plan.statement)}.")
     _stop_if_missing(plan, replay)
