@@ -116,6 +116,6 @@ class RangeSums:
         """The sums of the terms from `start` to before `stop`. Terms outside the array are 0."""
         start = np.minimum(np.maximum(start, 0), self._size)
         stop = np.minimum(np.maximum(stop, start), self._size)
-        row = np.frexp(start ^ stop)[1] - 1
-        sums: Numbers = self._rows[row, start] + self._rows[row, stop]
+        row = (np.frexp(start ^ stop)[1] - 1) * np.int64(self._rows.shape[1])
+        sums: Numbers = self._rows.take(row + start) + self._rows.take(row + stop)
         return sums

@@ -9,6 +9,10 @@ from ..._arrays import Floats, Integers
 _CHUNK = 1 << 15  # numbers at a time, so that each step stays in the processor's cache
 _MAGNITUDE = np.int64(2**63 - 1)
 _CELLS_AN_EDGE = 8
+#: But a table stays within about this many cells on each side of 0, or else one to an edge.
+_MANY_CELLS = 1 << 20
+#: Making it takes about as long as a binary search for one number to so many edges.
+_EDGES_A_NUMBER = 4
 
 
 class _Table:
@@ -23,7 +27,8 @@ class _Table:
         # An edge at or beside 0 would stretch the cells over hundreds of empty powers of two.
         self._least, self._most = sizes[min(3, len(sizes) - 1)], sizes[-1]
         span = int(self._most - self._least)
-        self._shift = (span // (_CELLS_AN_EDGE * len(edges))).bit_length()
+        cells = min(_CELLS_AN_EDGE * len(edges), max(_MANY_CELLS, len(edges)))
+        self._shift = (span // cells).bit_length()
         self._middle = (span >> self._shift) + 1
         inside = np.bincount(self._cell(edges), minlength=2 * self._middle)
         self._before = (inside.cumsum() - inside).astype(np.int32)
@@ -56,7 +61,7 @@ class Bins:
     """The bins between sorted edges."""
 
     def __init__(self, edges: Floats) -> None:
-        self._edges = edges
+        self._edges, self._seen = edges, 0
 
     @cached_property
     def _table(self) -> _Table:
@@ -65,7 +70,8 @@ class Bins:
     @np.errstate(invalid="ignore")  # a signalling NaN
     def of(self, values: Floats) -> Integers:
         """For each number, how many edges are at most it; and -1 for NaN."""
-        if len(values) < max(len(self._edges), _CHUNK) or not len(self._edges):
+        self._seen += len(values)
+        if self._seen < max(len(self._edges) // _EDGES_A_NUMBER, _CHUNK) or not len(self._edges):
             bins = self._edges.searchsorted(values, "right").astype(np.int64, copy=False)
         else:
             bins = np.empty(len(values), np.int64)
