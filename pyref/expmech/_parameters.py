@@ -23,8 +23,12 @@ SHARED = {
     "['[18, 65)']}. A row counts only if it has one of them in each of these columns.",
     "by": "A column, or a list of columns, to give an answer for each group.",
     "groups": "The public groups: labels for one column; for several, tuples of labels, or a dict "
-    "with each column's labels, which stands for all their combinations.",
+    "with each column's labels, which stands for all their combinations. Or give `delta`.",
     "max_groups": "The most groups that a person counts in. Required with `by` and `person`.",
+    "min_count": "With `by`, withhold a group unless its number of people, plus noise, is at least "
+    "this. That takes up to a third of the budget.",
+    "delta": "With `by`, in place of `groups`: the δ to spend on finding the large groups in the "
+    "data. Keep it far below 1 over the number of people.",
     "name": "A name under which the release is drawn once. Asking again replays it for nothing.",
     "scores": "A score for each public candidate: a sequence, an array, a mapping or a Series.",
     "sensitivity": "The most by which a score can move between neighbouring data sets.",

@@ -1,21 +1,17 @@
 """How many people name each label, plus noise."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from .._data.summaries.queries import Label
 from .._errors import ParameterError
-from .._numbers import as_written, chance, integer
+from .._numbers import integer
 from .._public import MAX_CANDIDATES, public_list
 from .job import Job
 from .labels import candidate_forms, check_keys
 from .noisy_counts import Found, Listed
 from .request import Request, derived
 from .scope import Scope
-
-#: The least δ. Below it a threshold protects no better, and is slow to find.
-MIN_DELTA = Fraction(1, 10**300)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,36 +21,30 @@ class LabelsRequest(Request):
     meanings = frozendict(
         candidates="The labels. They must be public: never take them from the data. Without them, "
         "the common labels are found in the data, for `delta`.",
-        delta="The δ to spend on finding labels, far below 1 over the number of people.",
+        delta="The δ to spend on finding labels, or groups, or half on each. Keep it far below 1 "
+        "over the number of people.",
         max_items="With `person`, the most labels that a person counts for; with `by`, in each "
         "group. Fewer means less noise. Required without `candidates`.",
     )
 
     column: Any = None
     candidates: Any = None
-    delta: Any = None
     max_items: int | None = None
     labels: list[Label] = derived()
 
     def check(self) -> None:
         if self.max_items is not None:
             self._keep(max_items=integer(self.max_items, "max_items", 1, MAX_CANDIDATES))
-        if self.delta is not None:
-            self._keep(delta=as_written(self.delta, "delta"))
         if self.candidates is not None:
-            if self.delta:
-                raise ParameterError(
-                    "give candidates or delta, and not both: a public list needs no delta"
-                )
             self._keep(candidates=public_list(self.candidates, "candidates"))
             self._keep(labels=candidate_forms(self.candidates, self.match))
-        elif self.delta is None:
-            raise ParameterError(
-                "give candidates, a public list; or else delta, such as 1e-8, to find the common "
-                "labels in the data"
-            )
-        elif chance(self.delta, "delta") < MIN_DELTA:
-            raise ParameterError(f"delta must be at least {float(MIN_DELTA):g}")
+
+    @property
+    def finds_labels(self) -> bool:
+        return self.candidates is None
+
+    def _lists(self) -> str:
+        return "candidates" if self.by is None else "candidates and groups,"
 
     def counts(self, scope: Scope) -> Listed | Found:
         """The noisy counts of its labels."""

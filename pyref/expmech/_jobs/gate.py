@@ -70,11 +70,15 @@ class Gate:
     def proved_passed(self, sizes: Integers, oracle: Oracle) -> Passed:
         """`passed`, drawn by the oracle: a size is the count of the one label of its group."""
         scope = self.scope
-        epsilon, rho = (self.allowance, None) if scope.spends == "epsilon" else (None, self.allowance)
+        epsilon, rho = (
+            (self.allowance, None) if scope.spends == "epsilon" else (None, self.allowance)
+        )
         cost = Cost(epsilon, self.delta, rho)
         limits = {"neighbors": scope.neighbors, "max_groups": scope.max_groups, "max_items": 1}
         if scope.finds_groups:
-            pairs = oracle.draw("found_counts", cost, counts=sizes, bar=self.threshold - 1, **limits)
+            pairs = oracle.draw(
+                "found_counts", cost, counts=sizes, bar=self.threshold - 1, **limits
+            )
             return Passed(*np.array(pairs, np.int64).reshape(-1, 2).T)
         noisy = oracle.draw("listed_counts", cost, counts=sizes, listed=len(sizes), **limits)
         return self._reaching(np.array(noisy, np.int64))
@@ -92,4 +96,6 @@ class Gate:
             f"The noise is {self.noise}. The chance is at most {shortened(beta, 4, up=True)} that "
             f"a given group of {max(least + margin - 1, 1):,} or more does not pass"
         )
-        return f"{text}, or that one of {least - margin:,} or fewer does" if least >= margin else text
+        return (
+            f"{text}, or that one of {least - margin:,} or fewer does" if least >= margin else text
+        )

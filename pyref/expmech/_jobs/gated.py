@@ -77,7 +77,9 @@ class Gated(Job):
     def with_delta(self, delta: Fraction) -> Self:
         """Where both the groups and the job's labels are found, each has half."""
         own = delta / 2 if self.scope.finds_groups else delta
-        return replace(self, delta=delta, job=self.job.with_delta(own) if self.job.delta else self.job)
+        return replace(
+            self, delta=delta, job=self.job.with_delta(own) if self.job.delta else self.job
+        )
 
     def _shares(self) -> Sequence[Fraction]:
         return SHARES if self.scope.min_count else SHARES[-1:]
@@ -180,7 +182,9 @@ class Gated(Job):
         self, summary: Summary, passed: Passed, draw: Callable[[Summary], list[Any]]
     ) -> list[Any]:
         """A found group's position among the others is private, so an outcome holds its labels."""
-        drawn = dict(zip(passed.positions.tolist(), self._drawn(summary, passed, draw), strict=True))
+        drawn = dict(
+            zip(passed.positions.tolist(), self._drawn(summary, passed, draw), strict=True)
+        )
         if (keys := summary.keys) is not None:
             return [{"group": list(keys[i]), "outcome": each} for i, each in drawn.items()]
         return [{"outcome": drawn[i]} if i in drawn else None for i in range(len(summary.tallies))]
@@ -237,7 +241,9 @@ class Gated(Job):
 
     def facts_at(self, epsilon: Fraction, beta: Fraction) -> dict[str, str]:
         gate = self.gate(epsilon)
-        rule = f"{gate.rule(beta)}. This takes {gate.allowance / epsilon} of the cost in {self.spends}"
+        rule = (
+            f"{gate.rule(beta)}. This takes {gate.allowance / epsilon} of the cost in {self.spends}"
+        )
         own = self.job.facts_at(self.job_cost(epsilon).allowance, beta)
         return own | self._groups_fact() | {"sizes": rule}
 

@@ -123,6 +123,16 @@ class Job(ABC):
         """The part of the allowance that `draw` and `group_error` are given."""
         return Fraction(1, self.factors[0])
 
+    @property
+    def counts_people(self) -> bool:
+        """Whether its answer is the number of people, with noise. A gate then gives it."""
+        return False
+
+    def group_names(self, outcomes: list[Any]) -> Sequence[Any]:
+        """The group that each outcome is of, if there are groups."""
+        assert self.scope.groups is not None
+        return self.scope.groups.names
+
     def with_delta(self, delta: Fraction) -> Self:
         """The same job, spending this δ."""
         return replace(self, delta=delta)
@@ -165,18 +175,24 @@ class Job(ABC):
         )
 
 
-def _text_bytes(labels: Iterable[Any]) -> int:
+def text_bytes(labels: Iterable[Any]) -> int:
+    """What some labels take in JSON."""
     return len(json.dumps("".join(map(str, labels))))
 
 
+def answer_bytes(items: Sequence[Any], groups: Any, names: Any) -> Any:
+    """What so many groups' answers take, if their `names` take so much. Each item has its own."""
+    return groups * (len(items) * ITEM_BYTES + text_bytes(items)) + len(items) * names
+
+
 def check_answers(jobs: Iterable[Job]) -> None:
-    """Refuse groups whose answers could not be held. Each item is written beside its group."""
+    """Refuse listed groups whose answers could not be held."""
     size = 0
     for job in jobs:
-        if job.scope.groups is not None:
-            names, items = job.scope.groups.names, job.items()
-            size += len(names) * (len(items) * ITEM_BYTES + _text_bytes(items))
-            size += len(items) * _text_bytes(names)
+        if job.scope.groups is not None and not job.scope.finds_groups:
+            size += answer_bytes(
+                job.items(), job.scope.n_groups, text_bytes(job.scope.groups.names)
+            )
     if size > MAX_ANSWER_BYTES:
         raise ParameterError(
             f"the answers would take {size // 10**6:,} MB as text, and the limit is "

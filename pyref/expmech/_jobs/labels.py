@@ -86,25 +86,31 @@ def check_keys(values: Sequence[Any], name: str) -> None:
 
 @dataclass(frozen=True)
 class Groups:
-    """Public groups."""
+    """The groups of a request: those of a public list, or else those that a gate finds."""
 
     columns: tuple[Any, ...]
-    #: As the caller names them: labels, or tuples of labels if `by` is a list.
-    names: tuple[Any, ...]
-    #: For each group, the normal form of its label in each of the columns.
-    keys: tuple[tuple[Label, ...], ...]
+    #: Whether `by` is a list, so that a group's name is a tuple of labels.
+    several: bool
+    #: As the caller names them. Without a list, a range as long as the most that may be found.
+    names: Sequence[Any]
+    #: For each group, the normal form of its label in each of the columns. None without a list.
+    keys: tuple[tuple[Label, ...], ...] | None
     match: Match
+
+    def name_of(self, texts: Sequence[str]) -> Any:
+        """The name of a found group."""
+        return tuple(texts) if self.several else texts[0]
 
     @classmethod
     def of(cls, by: Any, groups: Any, match: Match) -> Self:
         """The groups that these arguments describe."""
         if isinstance(groups, cls):
             return groups
-        if groups is None:
-            raise ParameterError("by needs groups: a public list, such as groups=['CA', 'NY']")
-        refuse_if_from_data(groups, "groups")
         several = isinstance(by, list | tuple)
         columns = tuple(listed(by, "by")) if several else (by,)
+        if groups is None:
+            return cls(columns, several, (), None, match)
+        refuse_if_from_data(groups, "groups")
         if isinstance(groups, Mapping):
             parts = _combinations(columns, groups)
         elif several:
@@ -120,7 +126,7 @@ class Groups:
         check_keys(names, "groups")
         for column in zip(*keys, strict=True):
             IntervalLabels.of(dict.fromkeys(column), "groups")
-        return cls(columns, tuple(names), tuple(keys), match)
+        return cls(columns, several, tuple(names), tuple(keys), match)
 
 
 def _combination(name: Any, width: int) -> tuple[Any, ...]:

@@ -3,15 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, field, fields, replace
+from fractions import Fraction
 from typing import Any, ClassVar, Self
 
 from .._data.summaries.queries import Condition, Match
 from .._errors import ParameterError
-from .._numbers import integer
+from .._numbers import as_written, chance, integer
 from .._privacy.guarantee import Measure, Neighbors, Unit
+from .gated import Gated
 from .job import Job, check_answers
 from .labels import Groups, check_match, conditions_of, filter_of
 from .scope import Scope
+
+#: The least δ. Below it a threshold protects no better, and is slow to find.
+MIN_DELTA = Fraction(1, 10**300)
+MAX_MIN_COUNT = 10**15
 
 
 def derived() -> Any:
@@ -36,6 +42,8 @@ class Request(ABC):
     by: Any = None
     groups: Any = None
     max_groups: int | None = None
+    min_count: int | None = None
+    delta: Any = None
     match: Match = "loose"
     conditions: tuple[Condition, ...] = derived()
 
@@ -45,11 +53,45 @@ class Request(ABC):
         self._keep(conditions=conditions_of(self.where, self.match))
         if self.by is not None:
             self._keep(groups=Groups.of(self.by, self.groups, self.match))
-        elif self.groups is not None or self.max_groups is not None:
-            raise ParameterError("groups and max_groups need by: the column to group by")
+        elif any(each is not None for each in (self.groups, self.max_groups, self.min_count)):
+            raise ParameterError("groups, max_groups and min_count need by: the column to group by")
         if self.max_groups is not None:
             self._keep(max_groups=integer(self.max_groups, "max_groups", 1))
+        if self.min_count is not None:
+            self._keep(min_count=integer(self.min_count, "min_count", 1, MAX_MIN_COUNT))
+        self._check_delta()
         self.check()
+
+    @property
+    def finds_labels(self) -> bool:
+        """Whether its job spends δ on labels of its own."""
+        return False
+
+    def _check_delta(self) -> None:
+        finds_groups = self.groups is not None and self.groups.keys is None
+        if self.delta is not None:
+            self._keep(delta=as_written(self.delta, "delta"))
+        if not (finds_groups or self.finds_labels):
+            if self.delta:
+                raise ParameterError(
+                    f"give {self._lists()} or delta, and not both: a public list needs no delta"
+                    if self._lists()
+                    else "delta is for finding groups, so it needs by: the column to group by"
+                )
+        elif self.delta is None:
+            raise ParameterError(
+                "by needs groups, a public list such as groups=['CA', 'NY']; or else delta, such "
+                "as 1e-8, to find the large groups in the data"
+                if finds_groups
+                else "give candidates, a public list; or else delta, such as 1e-8, to find the "
+                "common labels in the data"
+            )
+        elif chance(self.delta, "delta") < MIN_DELTA:
+            raise ParameterError(f"delta must be at least {float(MIN_DELTA):g}")
+
+    def _lists(self) -> str:
+        """The public lists that it has, in whose place δ could stand."""
+        return "" if self.by is None else "groups"
 
     @abstractmethod
     def check(self) -> None:
@@ -85,9 +127,16 @@ class Request(ABC):
         before_0_3: bool = False,
     ) -> Job:
         """The job that answers it on a table with these terms. By default it spends `measure`."""
-        scope = Scope.of(neighbors, unit, measure, self.groups, self.max_groups)
-        scope = replace(scope, spends=spends or measure, before_0_3=before_0_3)
-        job = self.within(replace(scope, where=self.conditions))
+
+        def job_on(groups: Groups | None) -> Job:
+            scope = Scope.of(neighbors, unit, measure, groups, self.max_groups)
+            scope = replace(scope, spends=spends or measure, before_0_3=before_0_3)
+            return self.within(replace(scope, where=self.conditions, min_count=self.min_count))
+
+        if self.groups is not None and (self.groups.keys is None or self.min_count):
+            job: Job = Gated.of(job_on, self.groups, self.delta or Fraction(0))
+        else:
+            job = job_on(self.groups)
         check_answers([job])
         return job
 

@@ -27,6 +27,8 @@ class Scope:
     max_groups: int
     #: A row counts only if it meets all of these.
     where: tuple[Condition, ...] = ()
+    #: A group is answered only if its noisy number of people is at least this.
+    min_count: int | None = None
     #: The measure of the release's own budget. Noise is geometric for ε, and Gaussian for ρ.
     spends: Measure = "epsilon"
     #: Whether it describes a stored answer from before 0.3.0, when all groups paid by `factors`.
@@ -63,7 +65,13 @@ class Scope:
         """What a query needs of the groups."""
         if (groups := self.groups) is None:
             return None
-        return Grouping(groups.columns, groups.keys, self.max_groups, groups.match)
+        sized = self.min_count is not None
+        return Grouping(groups.columns, groups.keys, self.max_groups, groups.match, sized)
+
+    @property
+    def finds_groups(self) -> bool:
+        """Whether the groups have no public list."""
+        return self.groups is not None and self.groups.keys is None
 
     @property
     def adds_or_removes(self) -> bool:
@@ -82,7 +90,7 @@ class Scope:
 
     @property
     def n_groups(self) -> int:
-        """The number of groups, which is 1 without `by`."""
+        """The number of groups, which is 1 without `by`. Behind a gate, fewer may be drawn."""
         return 1 if self.groups is None else len(self.groups.names)
 
     def all_groups(self, added: int, replaced: int, measure: Measure) -> int:
@@ -104,7 +112,8 @@ class Scope:
             return {}
         return {
             "by": self.groups.columns,
-            "groups": self.groups.names,
+            "groups": None if self.finds_groups else self.groups.names,
+            **({} if self.min_count is None else {"min_count": self.min_count}),
             "max_groups": self.max_groups,
             "group_match": self.groups.match,
         }

@@ -46,6 +46,7 @@ class Inspection(Reading):
         multiline_records: The records of a text file that span lines; None for other data.
         unmatched_groups: For each column of `by`, the cells that name no group, with their counts.
         empty_groups: The groups in which no one counts.
+        group_sizes: With `min_count` or without `groups`, each group's number of people.
         rows_dropped: The rows that fail `where`, which no count above includes; None without it.
         unmatched_where: For each column of `where`, the cells that name none of its labels.
         unused_where: For each column of `where`, the labels that no one has.
@@ -55,6 +56,7 @@ class Inspection(Reading):
     facts: dict[str, str] = field(default_factory=dict)
     unmatched_groups: dict[Any, dict[str, int]] = field(default_factory=dict)
     empty_groups: list[Any] = field(default_factory=list)
+    group_sizes: dict[Any, int] = field(default_factory=dict)
     unmatched_where: dict[Any, dict[str, int]] = field(default_factory=dict)
     unused_where: dict[Any, list[Any]] = field(default_factory=dict)
 
@@ -91,6 +93,11 @@ class Inspection(Reading):
         if self.empty_groups:
             lines.append(f"groups with no one: {len(self.empty_groups)}")
             lines += [f"  {printable(group)}" for group in self.empty_groups[:_SHOWN]]
+        if sizes := sorted(self.group_sizes.values()):
+            lines.append(
+                f"groups: {len(sizes)}, of from {sizes[0]} to {sizes[-1]} people; "
+                f"half have {sizes[len(sizes) // 2]} or more"
+            )
         if self.people is not None:
             lines.append(f"people: {self.people}, of whom {self.repeated_people} have several rows")
             lines.append(f"rows without a person: {self.rows_without_person}")
@@ -122,6 +129,8 @@ def _unmatched(title: str, cells: dict[str, int]) -> Iterator[str]:
 def _unmatched_groups(
     groups: Groups, where: tuple[Condition, ...], source: Source
 ) -> dict[Any, dict[str, int]]:
+    if groups.keys is None:
+        return {}
     found = {}
     for column, labels in zip(groups.columns, zip(*groups.keys, strict=True), strict=True):
         query = LabelCounts(column, list(dict.fromkeys(labels)), groups.match)
@@ -151,7 +160,10 @@ def inspect_request(request: Request, source: Source, neighbors: Neighbors) -> I
     _add_filter(seen, request, source)
     if groups is None:
         return replace(seen, scores=job.scores(summary))
-    tallies = dict(zip(groups.names, summary.tallies, strict=True))
+    names = groups.names if summary.keys is None else list(map(groups.name_of, summary.keys))
+    if summary.sizes is not None:
+        seen.group_sizes = dict(zip(names, summary.sizes.tolist(), strict=True))
+    tallies = dict(zip(names, summary.tallies, strict=True))
     held = {group: tally for group, tally in tallies.items() if len(tally.index)}
     return replace(
         seen,
@@ -170,8 +182,8 @@ def inspect(
         job: A job's function, such as `expmech.mode`, or its name.
         data: The data, as the job takes it.
         *args: The job's other positional arguments.
-        **arguments: The job's keyword arguments, with `by` and `groups` as for a table. Its
-            budget may be left out.
+        **arguments: The job's keyword arguments, with those of groups as for a table. Its
+            `epsilon` or `rho` may be left out.
     """
     kind = request_named(getattr(job, "__name__", job))
     positional = [each.name for each in fields(kind) if not each.kw_only]

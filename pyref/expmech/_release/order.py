@@ -21,6 +21,7 @@ class Release:
 
     Attributes:
         value: The answer, or None if it was withheld; with `by`, a dict of these by group.
+            Without `groups`, it has only the groups that were found.
         guarantee: What this answer alone promises, which is also its cost.
         mechanism: The method that drew it.
         interval: Its confidence interval, if one was asked for; with `by`, a dict by group.
@@ -78,11 +79,12 @@ class Order:
         """The outcomes, as the caller's answer."""
         job = self.job
         values, intervals = list(map(job.value, outcomes)), list(map(job.interval, outcomes))
-        value, interval = values[0], intervals[0]
-        if (groups := job.scope.groups) is not None:
-            value = dict(zip(groups.names, values, strict=True))
-            if job.has_intervals:
-                interval = dict(zip(groups.names, intervals, strict=True))
+        if job.scope.groups is None:
+            (value,), (interval,) = values, intervals
+        else:
+            names = job.group_names(outcomes)
+            value = dict(zip(names, values, strict=True))
+            interval = dict(zip(names, intervals, strict=True)) if job.has_intervals else None
         return Release(value, self.guarantee, job.mechanism, interval, replayed, self.shape)
 
     @property

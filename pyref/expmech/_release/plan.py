@@ -136,7 +136,8 @@ def _planned(name: str, job: Job, guarantee: Guarantee, beta: Fraction) -> Plann
 
 @documented(
     jobs='Each job\'s name and settings, such as "mode:candidates=20,share=2". A list is '
-    "given by its size, and so are groups: groups=50. `max_groups` or `max_items` means that a "
+    "given by its size, and so are groups: groups=50, or groups=unlisted with a delta. "
+    "`max_groups` or `max_items` means that a "
     "person may have several rows.",
     epsilon="The total in ε. It may be left out if every job has `error=`.",
     rho="The total in ρ, in place of `epsilon`.",

@@ -8,6 +8,7 @@ import numpy as np
 
 from .._errors import ParameterError
 from .._jobs.catalogue import REQUESTS
+from .._jobs.counts import LabelsRequest
 from .._jobs.own_scores import SelectRequest
 from .._jobs.quantile.quantile_request import equal_parts
 from .._jobs.request import Request
@@ -55,8 +56,9 @@ def _levels(text: str, name: str) -> str | list[str]:
 
 #: How each setting is read. Any other stays text.
 _READERS: dict[str, Callable[[str, str], Any]] = {
-    **dict.fromkeys(("candidates", "options", "groups"), lambda *given: range(_whole(*given))),
-    **dict.fromkeys(("k", "max_items", "max_groups", "parts", "prices"), _whole),
+    **dict.fromkeys(("candidates", "options"), lambda *given: range(_whole(*given))),
+    "groups": lambda text, name: None if text == "unlisted" else range(_whole(text, name)),
+    **dict.fromkeys(("k", "max_items", "max_groups", "min_count", "parts", "prices"), _whole),
     **dict.fromkeys(("highest", "range"), _positive),
     "ordered": _flag,
     "withhold": _flag,
@@ -79,7 +81,7 @@ def usage(kind: type[Request]) -> str:
     return f"{kind.name}:{','.join(parts)}"
 
 
-def _fields(given: dict[str, Any]) -> dict[str, Any]:
+def _fields(given: dict[str, Any], finds_labels: bool) -> dict[str, Any]:
     """The settings, with the fields that some of them spell."""
     spelt: dict[str, Any] = {}
     if ends := sorted(given.keys() & set(_SPELLINGS["bounds"])):
@@ -96,7 +98,9 @@ def _fields(given: dict[str, Any]) -> dict[str, Any]:
         spelt["prices"] = np.linspace(given["highest"], given["highest"] / 2, given["prices"])
     if "groups" in given:
         spelt["by"] = "group"
-    if "method" in given or "delta" in given:  # labels that are found have one method
+    elif "min_count" in given:
+        raise ParameterError("min_count needs groups=…, such as groups=50 or groups=unlisted")
+    if "method" in given or (finds_labels and "delta" in given):  # found labels have one method
         spelt["mechanism"] = given.get("method", "auto")
     return given | spelt
 
@@ -108,6 +112,7 @@ def planned_request(kind: type[Request], texts: dict[str, str], mechanism: str) 
     given = {
         key: _READERS[key](text, key) if key in _READERS else text for key, text in texts.items()
     }
-    fields = {"mechanism": mechanism} | _fields(given)
+    finds_labels = issubclass(kind, LabelsRequest) and "candidates" not in given
+    fields = {"mechanism": mechanism} | _fields(given, finds_labels)
     lacking = any(required and key not in fields for key, required in kind.takes().items())
     return None if lacking else kind.among(fields)

@@ -8,15 +8,14 @@ import os
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from .._data.source import Source
-from .._data.summaries.queries import Grouping, LabelCounts
 from .order import Order
-from .yardsticks import Miss, unlimited, yardstick_of
+from .yardsticks import Miss, yardstick_of
 
 #: A statistic is run until it has this many groups' answers, within the limits below.
 _ANSWERS = 2000
@@ -69,12 +68,6 @@ def _band(band: int, groups: int) -> str:
     return f"{groups:,} group{'' if groups == 1 else 's'} of {people if first else 'no one'}"
 
 
-def _head_count(grouping: Grouping) -> LabelCounts:
-    """A query whose total in each group is its number of people."""
-    labels = list(dict.fromkeys(key[0] for key in grouping.keys))
-    return unlimited(LabelCounts(grouping.columns[0], labels, grouping.match, grouping=grouping))
-
-
 def _by_level(misses: Iterator[Miss]) -> dict[str, list[Miss]]:
     rows = defaultdict(list)
     for miss in misses:
@@ -98,21 +91,18 @@ def _by_size(sizes: list[int], misses: list[Iterator[Miss]]) -> dict[str, list[M
 def rehearse(order: Order, source: Source) -> Rehearsal:
     """Draw as the release would, from one summary, and hold each answer to the exact statistic."""
     job, yardstick = order.job, yardstick_of(order, source)
-    counting = (
-        []
-        if job.scope.grouping is None
-        else [replace(_head_count(job.scope.grouping), where=job.scope.where)]
-    )
-    summary, exact, *heads = source.summarise([job.filtered_query(), yardstick.query, *counting])
-    runs = min(max(_ANSWERS // len(summary.tallies), _FEWEST_RUNS), _MOST_RUNS)
-    drawn = [map(job.value, order.outcomes(summary, os.urandom)) for _ in range(runs)]
-    misses = [
-        yardstick.misses(replace(exact, tallies=[tally]), answers)
-        for tally, *answers in zip(exact.tallies, *drawn, strict=True)
-    ]
-    if heads:
-        rows = _by_size([int(tally.total.sum()) for tally in heads[0].tallies], misses)
+    summary, exact = source.summarise([job.filtered_query(), yardstick.query])
+    runs = min(max(_ANSWERS // max(len(summary.tallies), 1), _FEWEST_RUNS), _MOST_RUNS)
+    drawn = [order.release(order.outcomes(summary, os.urandom)).value for _ in range(runs)]
+    if (groups := job.scope.groups) is None:
+        rows = _by_level(yardstick.misses(exact, drawn))
     else:
-        rows = _by_level(misses[0])
+        assert exact.sizes is not None
+        names = groups.names if exact.keys is None else map(groups.name_of, exact.keys)
+        misses = [  # a group that is not found counts as withheld
+            yardstick.misses(exact.of_groups([i]), [answers.get(name) for answers in drawn])
+            for i, name in enumerate(names)
+        ]
+        rows = _by_size(exact.sizes.tolist(), misses)
     errors = {name: Errors.of(own) for name, own in rows.items() if own}
     return Rehearsal(runs, yardstick.unit, errors)

@@ -114,7 +114,10 @@ def _section(order: Order, plan: ReleaseFile) -> list[str]:
 
 def statement(plan: ReleaseFile) -> str:
     """The guarantee in plain words and exactly, and each statistic's method, cost and error."""
-    withholds = any(getattr(order.request, "withhold", False) for order in plan.orders)
+    withholds = any(
+        getattr(order.request, "withhold", False) or order.request.min_count
+        for order in plan.orders
+    )
     lines = [
         OPENING,
         "## In plain words\n",

@@ -4,6 +4,7 @@ The exact statistic has no noise, no grid, and no limit on a person's groups or 
 """
 
 import math
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -31,10 +32,10 @@ class Miss(NamedTuple):
 
 
 def unlimited[Q: Query](query: Q) -> Q:
-    """The query with each person counted in all their groups."""
+    """The query with each person counted in all their groups, and with those groups' sizes."""
     if (grouping := query.grouping) is None:
         return query
-    return replace(query, grouping=replace(grouping, max_groups=len(grouping.keys)))
+    return replace(query, grouping=replace(grouping, max_groups=sys.maxsize, sized=True))
 
 
 class Yardstick(ABC):
@@ -71,7 +72,7 @@ class _Counts(Yardstick):
     def misses(self, exact: Summary, answers: Sequence[Any]) -> Iterator[Miss]:
         for label, count in self.job.scores(exact):
             for answer in answers:
-                yield Miss(float(abs(answer[label] - count)) if label in answer else None)
+                yield Miss(float(abs(answer[label] - count)) if label in (answer or ()) else None)
 
 
 class _Quantiles(Yardstick):

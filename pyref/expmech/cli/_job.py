@@ -6,6 +6,7 @@
 import os
 from copy import copy
 from dataclasses import fields
+from fractions import Fraction
 from typing import Annotated, Any, get_args
 
 from typer import Context, Option, Typer
@@ -21,9 +22,11 @@ from .._jobs.request import Request
 from .._release.direct import carry_out, order_on
 from .._release.inspection import inspect_request
 from . import _options as o
-from ._output import print_json, print_release, progress
+from ._output import print_groups, print_json, print_release, progress
 
 _GROUPS = "Groups"
+#: The chance with which what is said of the groups may fail, as in a release file by default.
+_BETA = Fraction(1, 20)
 
 
 def _run(
@@ -58,7 +61,8 @@ def _run(
         Option("--withhold/--no-withhold", help="Give no answer where the people are too few."),
     ] = None,
     delta: Annotated[
-        str | None, Option(help="In place of candidates: the δ to spend on finding common labels.")
+        str | None,
+        Option(help="In place of --groups or --candidates: the δ to spend on finding them."),
     ] = None,
     max_items: Annotated[
         int | None, Option(help="With --person, the most labels that a person counts for.")
@@ -89,6 +93,12 @@ def _run(
         int | None,
         Option(help="With --person, the most groups that one counts in.", rich_help_panel=_GROUPS),
     ] = None,
+    min_count: Annotated[
+        int | None,
+        Option(
+            help="Withhold a group whose noisy number of people is less.", rich_help_panel=_GROUPS
+        ),
+    ] = None,
     epsilon: o.Epsilon = None,
     rho: o.Rho = None,
     person: o.Person = None,
@@ -116,6 +126,10 @@ def _run(
     with progress("Reading"):
         release = carry_out(order, source, os.urandom)
     facts = {"mechanism": release.mechanism, **order.job.facts()}
+    if order.shape.by:
+        facts |= order.job.facts_at(order.cost.allowance, _BETA)
+        print_groups(order.shape, release, as_json, **facts)
+        return
     print_release(release.value, as_json, release.guarantee, release.interval, **facts)
 
 
@@ -128,11 +142,14 @@ def _levels(q: str | None, parts: int | None) -> Any:
 
 
 def _groups(by: list[str], texts: list[str], paths: list[str], lists: o.Lists) -> dict[str, Any]:
+    columns = by if len(by) > 1 else next(iter(by), None)
+    if not texts and not paths:
+        return {"by": columns, "groups": None}
     if sorted((len(texts), len(paths))) != [0, len(by)]:
         raise ParameterError("give --groups for each --by, or else --groups-file for each")
     labels = [lists.labels(text, None, "groups") for text in texts]
     labels += [lists.labels(None, path, "groups") for path in paths]
-    return {"by": by if len(by) > 1 else by[0], "groups": dict(zip(by, labels, strict=True))}
+    return {"by": columns, "groups": dict(zip(by, labels, strict=True))}
 
 
 def _where(texts: list[str], lists: o.Lists) -> dict[str, list[str]]:
@@ -172,10 +189,10 @@ def _field_of(option: str) -> str:
     return "q" if option == "parts" else option.removesuffix("_file")
 
 
-def _options(kind: type[Request], every: list[Any], grouped: bool) -> list[Any]:
+def _options(kind: type[Request], every: list[Any]) -> list[Any]:
     """The options of a request's fields, and those that belong to no request."""
     of_any = {key for other in REQUESTS.values() for key in other.takes()}
-    own = kind.takes().keys() - (set() if grouped else {"by", "groups", "max_groups"})
+    own = kind.takes()
     options: dict[str, TyperOption] = {
         option.name: copy(option)
         for option in every
@@ -192,22 +209,22 @@ def _options(kind: type[Request], every: list[Any], grouped: bool) -> list[Any]:
 
 
 def job_commands() -> tuple[list[TyperCommand], list[TyperCommand]]:
-    """Each job's command under each of its names; and the same for `inspect`, with groups."""
+    """Each job's command under each of its names; and the same for `inspect`."""
     app = Typer(add_completion=False)
     app.command()(_run)
     template = get_command(app)
 
-    def command(name: str, grouped: bool) -> TyperCommand:
+    def command(name: str) -> TyperCommand:
         kind = request_named(name)
         shorter = (f" For short: {s}." for s, long in SHORT_NAMES.items() if long == name)
         return TyperCommand(
             name.replace("_", "-"),
             callback=template.callback,
-            params=_options(kind, template.params, grouped),
+            params=_options(kind, template.params),
             help=f"{kind.__doc__}{''.join(shorter)}",
             hidden=name in SHORT_NAMES,
             rich_markup_mode="rich",
         )
 
     names = [*REQUESTS, *SHORT_NAMES]
-    return [command(name, False) for name in names], [command(name, True) for name in names]
+    return list(map(command, names)), list(map(command, names))

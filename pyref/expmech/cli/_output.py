@@ -11,13 +11,15 @@ lazy from rich.console import Console
 lazy from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from .._privacy.guarantee import Guarantee
-from .._release.order import plain
+from .._release.order import Release, plain
+from .._release.shape import Shape
 from .._text import printable
 
 WITHHELD = (
     "the answer is withheld, since there seem to be too few people for it at this budget. "
     "The budget is spent all the same"
 )
+NO_GROUPS = "no group seems large enough to be found at this budget, which is spent all the same"
 
 
 @contextmanager
@@ -58,13 +60,26 @@ def print_release(
     if answer is None or answer == []:
         print(f"expmech: {WITHHELD}", file=sys.stderr)
         return
-    lines: Iterable[Iterable[Any]]
-    if isinstance(answer, dict):
-        lines = answer.items()
-    else:
-        items, intervals = (
-            (answer, interval) if isinstance(answer, list) else ([answer], [interval])
-        )
-        lines = ([item, *(intervals[i] if interval else ())] for i, item in enumerate(items))
-    for line in lines:
+    for line in _lines(answer, interval):
         print(*map(printable, line), sep="\t")
+
+
+def _lines(answer: Any, interval: Any) -> Iterable[Iterable[Any]]:
+    if isinstance(answer, dict):
+        return answer.items()
+    items, intervals = (answer, interval) if isinstance(answer, list) else ([answer], [interval])
+    return ([item, *(intervals[i] if interval else ())] for i, item in enumerate(items))
+
+
+def print_groups(shape: Shape, release: Release, as_json: bool, **facts: str) -> None:
+    """Each group's lines, after its labels. A withheld answer is empty. Or else JSON."""
+    groups = list(shape.groups(release.value, release.interval))
+    if as_json:
+        answers = [dict(zip(("group", "value", "interval"), each, strict=True)) for each in groups]
+        print_release(answers, as_json, release.guarantee, **facts)
+        return
+    if not groups:
+        print(f"expmech: {NO_GROUPS}", file=sys.stderr)
+    for labels, value, interval in groups:
+        for line in [[""]] if value in (None, [], {}) else _lines(value, interval):
+            print(*map(printable, [*labels.values(), *line]), sep="\t")
