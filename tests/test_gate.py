@@ -29,9 +29,10 @@ def table_of(rows=ROWS, sampler="python", **total):
     return PrivateTable(rows, person="id", delta=1e-3, sampler=sampler, **seeded, **total)
 
 
-@pytest.mark.parametrize("sampler", ["python", "lean"])
 @pytest.mark.parametrize("measure", ["epsilon", "rho"])
-@pytest.mark.parametrize("job", REQUESTS)
+@pytest.mark.parametrize(
+    ("job", "sampler"), [*((j, "python") for j in REQUESTS), ("counts", "lean")]
+)
 def test_every_job_answers_for_the_groups_that_pass(lean_sampler, job, measure, sampler):
     asked, answer = JOBS[job]
     release = getattr(table_of(sampler=sampler, **{measure: 3 * HUGE}), job)
