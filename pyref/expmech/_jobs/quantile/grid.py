@@ -204,7 +204,8 @@ def _default(low: float, high: float) -> Grid:
     # Each further digit brings ten times the points, give or take those near the bounds.
     while len(by_digits) < DIGITS and 10 * (len(by_digits[-1]) + 2) <= room:
         by_digits.append(_of_digits(len(by_digits) + 1, decades, low, high))
-    points = np.unique(np.concatenate([levels[0], by_digits[-1]])) + 0.0  # no minus zero
+    merged = np.sort(np.concatenate([levels[0], by_digits[-1]]), stable=True)  # two sorted runs
+    points = merged[np.append(True, merged[1:] > merged[:-1])] + 0.0  # no minus zero
     masses = np.zeros(len(points), np.int64)
     for level in filter(len, levels + by_digits):
         masses[points.searchsorted(level)] += LEVEL_MASS // len(level)
