@@ -24,11 +24,14 @@ lazy from ._data.readers.files import TableFile
 lazy from ._release.functions import (
     auction_price,
     best_option,
+    count,
     counts,
+    mean,
     median,
     mode,
     most_common,
     quantile,
+    sum,
 )
 lazy from ._release.inspection import Inspection, inspect
 lazy from ._release.order import Release
@@ -57,11 +60,13 @@ __all__ = [
     "TableFile",
     "auction_price",
     "best_option",
+    "count",
     "counts",
     "epsilon_for_error",
     "error_bound",
     "first_above",
     "inspect",
+    "mean",
     "median",
     "mode",
     "most_common",
@@ -71,6 +76,7 @@ __all__ = [
     "quantile",
     "rho_for",
     "select",
+    "sum",
     "top_k",
 ]
 

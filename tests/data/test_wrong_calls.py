@@ -35,6 +35,10 @@ JOBS = {
     "mode": lambda table, x, **k: table.mode(x, candidates=["a", 1], **k),
     "counts": lambda table, x, **k: table.counts(x, delta=1e-6, max_items=1, **k),
     "median": lambda table, x, **k: table.median(x, candidates=[0, 1], **k),
+    "sum": lambda table, x, **k: table.sum(x, **k),
+    "mean": lambda table, x, **k: table.mean(x, bounds=(0, 1), **k),
+    "count": lambda table, x, **k: table.count(of="rows", **k),
+    "rows": lambda table, x, **k: table.counts(x, candidates=["a"], of="rows", max_rows=2, **k),
     "ratings": lambda table, x, **k: table.best_option(x and [x, "y"], bounds=(0, 1), **k),
 }
 

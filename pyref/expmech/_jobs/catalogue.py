@@ -10,11 +10,15 @@ from .mode import ModeRequest
 from .most_common import MostCommonRequest
 from .quantile.quantile_request import MedianRequest, QuantileRequest
 from .request import Request
+from .sums.requests import CountRequest, MeanRequest, SumRequest
 
 _ALL: list[type[Request]] = [
     ModeRequest,
     MostCommonRequest,
     CountsRequest,
+    CountRequest,
+    SumRequest,
+    MeanRequest,
     QuantileRequest,
     MedianRequest,
     AuctionPriceRequest,

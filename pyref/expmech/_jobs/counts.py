@@ -11,7 +11,9 @@ from .job import Job
 from .labels import candidate_forms, check_keys
 from .noisy_counts import Found, Listed
 from .request import Request, derived
+from .row_counts import RowCounts
 from .scope import Scope
+from .sums.requests import Counted, CountRequest, checked_cap
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,10 +84,33 @@ class CountsRequest(LabelsRequest):
     """How many people are in each category, with noise."""
 
     name = "counts"
+    meanings = LabelsRequest.meanings | {
+        "of": CountRequest.meanings["of"],
+        "max_rows": "For counts of rows with `person`, where it is required: the most that one "
+        "person adds to all the labels together; with `by`, in each group.",
+    }
+
+    of: Counted = "people"
+    max_rows: int | None = None
 
     def check(self) -> None:
         super().check()
         check_keys(self.candidates or (), "candidates")
+        self._keep(max_rows=checked_cap(self.of, self.max_rows))
+        if self.of == "rows" and self.max_items is not None:
+            raise ParameterError("counts of rows are limited by max_rows, and take no max_items")
 
     def within(self, scope: Scope) -> Job:
-        return self.counts(scope)
+        if self.of == "people" or scope.unit == "row":
+            return self.counts(scope)
+        if self.candidates is None or self.max_rows is None:
+            raise ParameterError(
+                "with person, counts of rows need candidates and max_rows. To find the labels or "
+                "the cap privately, use count with of='rows' and by"
+            )
+        listed = vars(self.counts(scope)) | {"theorem": "ExpMech.rowCounts_costs"}
+        return RowCounts(**listed, max_rows=self.max_rows)
+
+    def parameters(self, job: Job) -> dict[str, Any]:
+        """Counts of people are stored as they were before there were counts of rows."""
+        return super().parameters(job) | ({"of": None} if self.of == "people" else {})

@@ -202,6 +202,9 @@ class Gated(Job):
     def interval(self, outcome: Any) -> Any:
         return None if outcome is None else self.job.interval(outcome["outcome"])
 
+    def found_bounds(self, outcome: Any) -> tuple[float, float] | None:
+        return None if outcome is None else self.job.found_bounds(outcome["outcome"])
+
     def group_error(self, epsilon: Fraction, beta: Fraction) -> float:
         """The job's, for a group that passes."""
         return self.job.error(self.job_cost(epsilon).allowance, beta)

@@ -96,6 +96,10 @@ class Job(ABC):
         """The range to which numbers are clamped, if there is one."""
         return None
 
+    def found_bounds(self, outcome: Any) -> tuple[float, float] | None:
+        """The range to which an outcome's numbers were clamped, if the draw found it."""
+        return None
+
     def provisos(self) -> dict[str, str]:
         """Those of `facts` without which the error bound would promise too much."""
         return {}

@@ -91,6 +91,7 @@ def answers_json(plan: ReleaseFile, releases: Sequence[Release]) -> str:
                 {"group": group, "value": value, "interval": interval}
                 for group, value, interval in order.shape.groups(release.value, release.interval)
             ],
+            **({} if release.bounds is None else {"bounds": release.bounds}),
             "error": order.job.error(order.cost.allowance, plan.beta),
             "error_unit": order.job.error_unit,
             **order.job.facts_at(order.cost.allowance, plan.beta),

@@ -13,6 +13,7 @@ from .._jobs.mode import ModeRequest
 from .._jobs.most_common import MostCommonMechanism, MostCommonRequest
 from .._jobs.quantile.quantile_request import MedianRequest, QuantileMechanism, QuantileRequest
 from .._jobs.request import Request
+from .._jobs.sums.requests import Counted, CountRequest, MeanRequest, SumRequest
 from .._numbers import Number
 from .._parameters import documented
 from .._privacy.guarantee import Neighbors
@@ -98,6 +99,8 @@ def counts(
     column: Any = None,
     person: Any = None,
     max_items: int | None = None,
+    of: Counted = "people",
+    max_rows: int | None = None,
     where: Any = None,
     match: Match = "loose",
     neighbors: Neighbors = "replace",
@@ -110,6 +113,74 @@ def counts(
     threshold, as sorted text in its normal form, and spends δ too (`ExpMech.foundCounts_costs`).
     """
     return cast(dict[Any, int], _answer(CountsRequest, data, locals()))
+
+
+@documented(**CountRequest.meanings)
+def count(
+    data: Any,
+    *,
+    of: Counted = "people",
+    max_rows: int | None = None,
+    confidence: Number | None = None,
+    epsilon: Number | None = None,
+    rho: Number | None = None,
+    person: Any = None,
+    where: Any = None,
+    match: Match = "loose",
+    neighbors: Neighbors = "replace",
+    random_bytes: RandomBytes = os.urandom,
+) -> Any:
+    """How many people or rows there are, plus noise (`ExpMech.totals_costs`). It reads no column.
+
+    The answer is a whole number, and never below 0. It is None if it must find a cap on a person's
+    rows, and the people are too few for that.
+    """
+    return _answer(CountRequest, data, locals())
+
+
+@documented(**SumRequest.meanings)
+def sum(
+    data: Any,
+    *,
+    bounds: Any = None,
+    confidence: Number | None = None,
+    epsilon: Number | None = None,
+    rho: Number | None = None,
+    column: Any = None,
+    person: Any = None,
+    where: Any = None,
+    match: Match = "loose",
+    neighbors: Neighbors = "replace",
+    random_bytes: RandomBytes = os.urandom,
+) -> Any:
+    """The sum of each person's clamped total, plus noise (`ExpMech.totals_costs`).
+
+    It is None if it must find bounds, and too few people have a value other than 0. Digits that
+    would be only noise are dropped.
+    """
+    return _answer(SumRequest, data, locals())
+
+
+@documented(**MeanRequest.meanings)
+def mean(
+    data: Any,
+    *,
+    bounds: Any = None,
+    confidence: Number | None = None,
+    epsilon: Number | None = None,
+    rho: Number | None = None,
+    column: Any = None,
+    person: Any = None,
+    where: Any = None,
+    match: Match = "loose",
+    neighbors: Neighbors = "replace",
+    random_bytes: RandomBytes = os.urandom,
+) -> Any:
+    """The mean of each person's clamped mean, with noise (`ExpMech.totals_costs`).
+
+    It is None if the people are too few. Digits that would be only noise are dropped.
+    """
+    return _answer(MeanRequest, data, locals())
 
 
 @documented(**QuantileRequest.meanings)

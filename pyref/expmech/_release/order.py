@@ -24,8 +24,10 @@ class Release:
             Without `groups`, it has only the groups that were found.
         guarantee: What this answer alone promises, which is also its cost.
         mechanism: The method that drew it.
-        interval: Its confidence interval, if one was asked for; with `by`, a dict by group.
+        interval: Its confidence interval, if it has one; with `by`, a dict by group.
         replayed: Whether it is a stored answer, given again for nothing.
+        bounds: What each person's value was clamped to, where a sum, a mean or a count of rows
+            found that privately. They are private answers too, and may be published.
     """
 
     value: Any
@@ -33,6 +35,7 @@ class Release:
     mechanism: str
     interval: Any = None
     replayed: bool = False
+    bounds: tuple[float, float] | None = None
     _shape: Shape = field(default_factory=Shape, repr=False, compare=False)
 
     def to_arrow(self) -> Any:
@@ -85,7 +88,8 @@ class Order:
             names = job.group_names(outcomes)
             value = dict(zip(names, values, strict=True))
             interval = dict(zip(names, intervals, strict=True)) if job.has_intervals else None
-        return Release(value, self.guarantee, job.mechanism, interval, replayed, self.shape)
+        bounds = next(filter(None, map(job.found_bounds, outcomes)), None)
+        return Release(value, self.guarantee, job.mechanism, interval, replayed, bounds, self.shape)
 
     @property
     def shape(self) -> Shape:

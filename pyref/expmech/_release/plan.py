@@ -111,7 +111,8 @@ def _wish(text: str, neighbors: Neighbors, measure: Measure, mechanism: Mechanis
     aims = {key: positive(given.pop(key), key) for key in ("share", "error") if key in given}
     if repeated or len(aims) > 1 or (request := planned_request(kind, given, mechanism)) is None:
         raise ParameterError(f"write {usage(kind)}, and perhaps share=… or error=…")
-    unit: Unit = "person" if given.keys() & {"max_items", "max_groups"} else "row"
+    has_rows = given.keys() & {"max_items", "max_groups"} or given.get("of") == "rows"
+    unit: Unit = "person" if has_rows else "row"
     return Wish(request, request.job(neighbors, unit, measure), **aims)
 
 

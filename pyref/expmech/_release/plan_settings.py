@@ -58,7 +58,9 @@ def _levels(text: str, name: str) -> str | list[str]:
 _READERS: dict[str, Callable[[str, str], Any]] = {
     **dict.fromkeys(("candidates", "options"), lambda *given: range(_whole(*given))),
     "groups": lambda text, name: None if text == "unlisted" else range(_whole(text, name)),
-    **dict.fromkeys(("k", "max_items", "max_groups", "min_count", "parts", "prices"), _whole),
+    **dict.fromkeys(
+        ("k", "max_items", "max_rows", "max_groups", "min_count", "parts", "prices"), _whole
+    ),
     **dict.fromkeys(("highest", "range"), _positive),
     "ordered": _flag,
     "withhold": _flag,

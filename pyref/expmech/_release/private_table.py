@@ -13,6 +13,7 @@ from .._jobs.mode import ModeRequest
 from .._jobs.most_common import MostCommonMechanism, MostCommonRequest
 from .._jobs.quantile.quantile_request import MedianRequest, QuantileMechanism, QuantileRequest
 from .._jobs.request import Request
+from .._jobs.sums.requests import Counted, CountRequest, MeanRequest, SumRequest
 from .._numbers import Number
 from .._parameters import documented
 from .._privacy.guarantee import Guarantee, Neighbors
@@ -153,6 +154,8 @@ class PrivateTable:
         rho: Number | None = None,
         delta: Number | None = None,
         max_items: int | None = None,
+        of: Counted = "people",
+        max_rows: int | None = None,
         where: Any = None,
         by: Any = None,
         groups: Any = None,
@@ -167,6 +170,78 @@ class PrivateTable:
         the labels that pass a threshold (`ExpMech.foundCounts_costs`).
         """
         return self._release(CountsRequest, locals())
+
+    @documented(**CountRequest.meanings)
+    def count(
+        self: PrivateTable,
+        *,
+        of: Counted = "people",
+        max_rows: int | None = None,
+        confidence: Number | None = None,
+        epsilon: Number | None = None,
+        rho: Number | None = None,
+        where: Any = None,
+        by: Any = None,
+        groups: Any = None,
+        max_groups: int | None = None,
+        min_count: int | None = None,
+        delta: Number | None = None,
+        name: str | None = None,
+        match: Match = "loose",
+    ) -> Release:
+        """Release how many people or rows there are, plus noise (`ExpMech.totals_costs`).
+
+        It is None if it must find a cap on a person's rows, and the people are too few for that.
+        """
+        return self._release(CountRequest, locals())
+
+    @documented(**SumRequest.meanings)
+    def sum(
+        self: PrivateTable,
+        column: Any = None,
+        *,
+        bounds: Any = None,
+        confidence: Number | None = None,
+        epsilon: Number | None = None,
+        rho: Number | None = None,
+        where: Any = None,
+        by: Any = None,
+        groups: Any = None,
+        max_groups: int | None = None,
+        min_count: int | None = None,
+        delta: Number | None = None,
+        name: str | None = None,
+        match: Match = "loose",
+    ) -> Release:
+        """Release the sum of each person's clamped total, plus noise (`ExpMech.totals_costs`).
+
+        It is None if it must find bounds, and the people are too few for that.
+        """
+        return self._release(SumRequest, locals())
+
+    @documented(**MeanRequest.meanings)
+    def mean(
+        self: PrivateTable,
+        column: Any = None,
+        *,
+        bounds: Any = None,
+        confidence: Number | None = None,
+        epsilon: Number | None = None,
+        rho: Number | None = None,
+        where: Any = None,
+        by: Any = None,
+        groups: Any = None,
+        max_groups: int | None = None,
+        min_count: int | None = None,
+        delta: Number | None = None,
+        name: str | None = None,
+        match: Match = "loose",
+    ) -> Release:
+        """Release the mean of each person's clamped mean, with noise (`ExpMech.totals_costs`).
+
+        It is None if the people are too few.
+        """
+        return self._release(MeanRequest, locals())
 
     @documented(**QuantileRequest.meanings)
     def quantile(

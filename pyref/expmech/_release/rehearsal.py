@@ -32,7 +32,7 @@ class Errors:
     #: The median error, and the one that 1 in 20 exceeds, of those that were given.
     typical: float
     rare: float
-    #: The median of the error over the exact value, for quantiles.
+    #: The median of the error over the exact value, where there is one.
     relative: float
 
     @classmethod

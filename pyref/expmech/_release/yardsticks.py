@@ -1,6 +1,6 @@
 """How far a job's answers lie from the exact statistic, in the data's own units. Not private.
 
-The exact statistic has no noise, no grid, and no limit on a person's groups or labels.
+The exact statistic has no noise, no grid, no bounds, and no limit on a person's groups or labels.
 """
 
 import math
@@ -14,10 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._data.source import Source
-from .._data.summaries.queries import BinCounts, LabelCounts, Query, Summary
+from .._data.summaries.queries import BinCounts, LabelCounts, Query, StepTotals, Summary
 from .._jobs.counts import CountsRequest
+from .._jobs.gated import Gated
 from .._jobs.quantile.grid import make_grid
 from .._jobs.quantile.quantile_request import GridRequest
+from .._jobs.sums.requests import MAX_ROWS, TotalsRequest
+from .._jobs.sums.totals_job import Totals
 from .order import Order
 
 
@@ -26,7 +29,7 @@ class Miss(NamedTuple):
 
     #: None if it was withheld, and NaN if there is no exact answer to hold it to.
     error: float | None
-    #: For a quantile, its q and its exact value.
+    #: A quantile's q; and the exact value, where the answer is a number in the data's units.
     level: Fraction | None = None
     exact: float = math.nan
 
@@ -44,7 +47,9 @@ class Yardstick(ABC):
     def __init__(self, order: Order) -> None:
         self.request, self.job, self.unit = order.request, order.job, order.job.error_unit
         query = unlimited(order.job.filtered_query())
-        self.query = replace(query, max_items=None) if isinstance(query, LabelCounts) else query
+        self.query = query
+        if isinstance(query, LabelCounts):
+            self.query = replace(query, max_items=None, max_rows=query.max_rows and MAX_ROWS)
 
     @abstractmethod
     def misses(self, exact: Summary, answers: Sequence[Any]) -> Iterator[Miss]:
@@ -102,8 +107,27 @@ class _Quantiles(Yardstick):
                 yield Miss(error, q, low)
 
 
+class _Totals(Yardstick):
+    """The distance to the statistic without any clamping, so that the bounds' harm shows too."""
+
+    def __init__(self, order: Order) -> None:
+        super().__init__(order)
+        job = order.job.job if isinstance(order.job, Gated) else order.job
+        assert isinstance(job, Totals)
+        assert isinstance(self.query, StepTotals)
+        self.unit = getattr(self.request, "of", f"the units of {job.column}")
+        self.job = job if self.unit == "people" else replace(job, given=None)
+        self.query = replace(self.query, steps=self.job.steps)
+
+    def misses(self, exact: Summary, answers: Sequence[Any]) -> Iterator[Miss]:
+        truth = next((float(score) for _, score in self.job.scores(exact)), math.nan)
+        return (Miss(None if each is None else abs(each - truth), None, truth) for each in answers)
+
+
 def yardstick_of(order: Order, source: Source) -> Yardstick:
     """The one that suits an order's kind of answer."""
     if isinstance(order.request, GridRequest):
         return _Quantiles(order, source)
+    if isinstance(order.request, TotalsRequest):
+        return _Totals(order)
     return _Counts(order) if isinstance(order.request, CountsRequest) else _Picks(order)

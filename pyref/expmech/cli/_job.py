@@ -4,8 +4,9 @@
 """
 
 import os
+import sys
 from copy import copy
-from dataclasses import fields
+from dataclasses import fields, replace
 from fractions import Fraction
 from typing import Annotated, Any, get_args
 
@@ -19,10 +20,11 @@ from .._errors import ParameterError
 from .._jobs.catalogue import REQUESTS, SHORT_NAMES, request_named
 from .._jobs.quantile.quantile_request import GridRequest, equal_parts
 from .._jobs.request import Request
+from .._jobs.sums.requests import Counted
 from .._release.direct import carry_out, order_on
 from .._release.inspection import inspect_request
 from . import _options as o
-from ._output import print_groups, print_json, print_release, progress
+from ._output import bounds_text, print_groups, print_json, print_release, progress
 
 _GROUPS = "Groups"
 #: The chance with which what is said of the groups may fail, as in a release file by default.
@@ -66,6 +68,12 @@ def _run(
     ] = None,
     max_items: Annotated[
         int | None, Option(help="With --person, the most labels that a person counts for.")
+    ] = None,
+    of: Annotated[
+        Counted, Option(help="What to count. They differ only with --person.")
+    ] = "people",
+    max_rows: Annotated[
+        int | None, Option(help="With --of rows, the most rows that a person counts for.")
     ] = None,
     ordered: Annotated[
         bool, Option("--ordered/--unordered", help="Best first, or as the candidates are listed.")
@@ -125,7 +133,13 @@ def _run(
     order = order_on(source, request, epsilon, rho, neighbors)
     with progress("Reading"):
         release = carry_out(order, source, os.urandom)
-    facts = {"mechanism": release.mechanism, **order.job.facts()}
+    facts: dict[str, Any] = {"mechanism": release.mechanism, **order.job.facts()}
+    if release.bounds is not None and as_json:
+        facts["bounds"] = release.bounds
+    elif release.bounds is not None:
+        print(f"expmech: {bounds_text(release.bounds)}", file=sys.stderr)
+    if confidence is None and not as_json:  # a sum has an interval unasked
+        release = replace(release, interval=None)
     if order.shape.by:
         facts |= order.job.facts_at(order.cost.allowance, _BETA)
         print_groups(order.shape, release, as_json, **facts)

@@ -43,6 +43,14 @@ def progress(activity: str) -> Iterator[None]:
         thread.join()
 
 
+def bounds_text(bounds: tuple[float, float]) -> str:
+    """What to say of bounds that a release has found."""
+    low, high = (f"{bound:,.15g}" for bound in bounds)
+    return (
+        f"each person's value was clamped to lie from {low} to {high}, which were found privately"
+    )
+
+
 def print_json(value: Any) -> None:
     """One JSON document."""
     print(json.dumps(value, indent=2))

@@ -12,7 +12,7 @@ from typer import Argument, Exit, Option
 
 from .._errors import ParameterError
 from .._text import printable, shortened
-from ._output import progress
+from ._output import bounds_text, progress
 lazy from .._release import answer_files, statement
 lazy from .._release.release_file import ReleaseFile, read_release_file
 lazy from .._release.statement import error_text, rounded_up
@@ -136,5 +136,8 @@ def release(
         _write(path, text_of(plan, releases))
     _write(plan.statement, promise)
     _print_costs(plan, {s.name for s, r in zip(plan.orders, releases, strict=True) if r.replayed})
+    for order, drawn in zip(plan.orders, releases, strict=True):
+        if drawn.bounds is not None:
+            print(f"{printable(order.name)}: {bounds_text(drawn.bounds)}.")
     print(f"Wrote {', '.join(map(printable, outputs))} and {printable(plan.statement)}.")
     _stop_if_missing(plan, replay)

@@ -1,0 +1,184 @@
+"""The sum, the count and the mean: which totals each draws, and what it makes of them."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._numbers import nearest_float
+from ..._privacy.guarantee import Measure
+from ..noise import size
+from . import search
+from .clamped import Clamped
+from .totals_job import LAST_DIGIT, Bounds, Estimate, Totals, readable
+
+#: A mean is withheld if its noisy number of people is under so many deviations of the noise.
+FEWEST_DEVIATIONS = 7
+#: So is a group's mean that lies within so many deviations of a bound that was found.
+NEAREST_DEVIATIONS = 2.5
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Sum(Totals):
+    """A group has one total, rounded down. The bound that is further from 0 is `parts` units."""
+
+    per_person = "sum"
+
+    def candidates(self) -> search.Candidates:
+        return search.for_sums()
+
+    def widest(self) -> Bounds:
+        return -1, 1
+
+    def scale(self, bounds: Bounds) -> float:
+        return max(-bounds[0], bounds[1])
+
+    @property
+    def error_unit(self) -> str:  # type: ignore[override]
+        return "in the data's units" if self.given else "times the bound that is further from 0"
+
+    def moves(self, bounds: Bounds, parts: int, measure: Measure) -> tuple[int, int]:
+        """Lean: `Oracle.Totals.moves`. Someone who is absent adds 0."""
+        unit = Fraction(self.scale(bounds)) / parts
+        down, up = (math.ceil(Fraction(max(end, 0)) / unit) for end in (-bounds[0], bounds[1]))
+        return size(measure, max(down, up)), size(measure, down + up)
+
+    def centres(self, totals: Clamped, parts: int) -> NDArray[Any]:
+        centres: NDArray[Any] = totals.totals * parts // max(-totals.low, totals.high)
+        return centres
+
+    def estimate(
+        self, noisy: tuple[int, ...], bounds: Bounds, parts: int, deviation: float, margin: float
+    ) -> Estimate:
+        top, bottom = self.scale(bounds).as_integer_ratio()
+        centre, unit = nearest_float(noisy[0] * top, parts * bottom), self.scale(bounds) / parts
+        limits = -math.inf if bounds[0] < 0 else 0.0, math.inf if bounds[1] > 0 else 0.0
+        return Estimate(centre, deviation * unit, margin * unit, limits)
+
+    def statistic(self, total: Fraction, people: int) -> Fraction:
+        return total
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Count(Sum):
+    """The sum of each person's number of rows. With the bounds (0, 1), that counts people."""
+
+    per_person = "rows"
+    large = 1000
+
+    #: What it counts: "people" or "rows".
+    of: str
+
+    @property
+    def counts_people(self) -> bool:
+        return self.given == (0, 1) and not self.has_intervals
+
+    def candidates(self) -> search.Candidates:
+        return search.for_rows()
+
+    def widest(self) -> Bounds:
+        return 0, 1
+
+    @property
+    def error_unit(self) -> str:  # type: ignore[override]
+        return self.of if self.given else "times the cap on a person's rows"
+
+    def parts(self, allowance: Fraction) -> int:
+        """No unit is less than a row, if the cap is known."""
+        parts = super().parts(allowance)
+        return min(parts, int(self.given[1])) if self.given else parts
+
+    def _written(self, estimate: Estimate) -> dict[str, Any]:
+        """A count is whole, so it has no finer digit, and its interval has whole ends."""
+        centre, deviation, margin, _ = estimate
+        places = min(-math.floor(math.log10(deviation * LAST_DIGIT)), 0)
+        digit: int = 10**-places
+        low, high = math.floor(centre - margin) + 1, math.ceil(centre + margin) - 1
+        ends = low // digit * digit, round(centre / digit) * digit, -(-high // digit) * digit
+        least, value, most = (max(end, 0) for end in ends)
+        return {"value": value, "interval": [min(least, value), max(most, value)]}
+
+    def rounding(self, margin: float, deviation: float) -> float:
+        """Noise of under 30 rows costs a known cap no digit."""
+        return 0 if deviation * LAST_DIGIT < 10 else super().rounding(margin, deviation)
+
+    def group_error(self, epsilon: Fraction, beta: Fraction) -> float:
+        """Under a cap that was found, rounding to a whole row may add half a cap."""
+        return super().group_error(epsilon, beta) + (0 if self.given else 1 / 2)
+
+    def provisos(self) -> dict[str, str]:
+        if self.of == "people" or self.scope.unit == "row":
+            return {}
+        return {
+            "cap": "no person counts for more rows than the cap, which is the upper bound. The "
+            "error bound and the interval leave out what that changes"
+        }
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mean(Totals):
+    """A group has two totals: how far its values lie above the lower bound, and below the upper.
+
+    The bounds are `parts` units apart, so a person adds just that to the two together. Their sum
+    gives the number of people for nothing (Kulesza, Suresh and Wang, 2024).
+    """
+
+    per_person = "mean"
+    width = 2
+
+    def candidates(self) -> search.Candidates:
+        return search.for_means()
+
+    def widest(self) -> Bounds:
+        return 0, 1
+
+    def scale(self, bounds: Bounds) -> float:
+        return bounds[1] - bounds[0]
+
+    @property
+    def error_unit(self) -> str:  # type: ignore[override]
+        unit = "in the data's units" if self.given else "times the distance between the bounds"
+        return f"{unit}, divided by the number of people"
+
+    def moves(self, bounds: Bounds, parts: int, measure: Measure) -> tuple[int, int]:
+        return size(measure, parts), 2 * size(measure, parts)
+
+    def centres(self, totals: Clamped, parts: int) -> NDArray[Any]:
+        above = (totals.totals - totals.people * totals.low) * parts // (totals.high - totals.low)
+        return np.column_stack([above, totals.people * parts - above]).ravel()
+
+    def estimate(
+        self, noisy: tuple[int, ...], bounds: Bounds, parts: int, deviation: float, margin: float
+    ) -> Estimate | None:
+        """`ExpMech.mean_error` bounds its error by the true number of people, and by the noisy."""
+        if (both := sum(noisy)) < FEWEST_DEVIATIONS * deviation:
+            return None
+        if self._checks_ends() and any(
+            end and gap < NEAREST_DEVIATIONS * deviation
+            for end, gap in zip(bounds, noisy, strict=True)
+        ):
+            return None
+        unit = self.scale(bounds) / both
+        centre = bounds[0] + self.scale(bounds) * (noisy[0] / both)
+        return Estimate(centre, deviation * unit, margin * unit, bounds)
+
+    def _checks_ends(self) -> bool:
+        """Bounds that suit most groups may leave out all of a small one, whose mean is then one."""
+        return not self.given and self.scope.n_groups > 1
+
+    def rounding(self, margin: float, deviation: float) -> float:
+        """The digits go by the noisy number of people, which may be two margins too low."""
+        return super().rounding(margin, deviation + 2 * margin / FEWEST_DEVIATIONS)
+
+    def statistic(self, total: Fraction, people: int) -> Fraction | None:
+        return total / people if people else None
+
+    def facts_at(self, epsilon: Fraction, beta: Fraction) -> dict[str, str]:
+        fewest = readable(FEWEST_DEVIATIONS * self.noisy_people(epsilon))
+        rule = f"a mean is withheld if its noisy number of people is under about {fewest}"
+        if self._checks_ends():
+            rule += ", or if it lies so near a bound other than 0 that its values may be beyond it"
+        return super().facts_at(epsilon, beta) | {"withholding": rule}
