@@ -31,7 +31,7 @@ def test_plan():
     assert top.error <= 100
     for jobs in (
         ["mode"],
-        ["mean:candidates=2"],
+        ["variance:candidates=2"],
         ["mode:candidates=2,k=1"],
         ["mode:candidates=9,error=0.1"],
     ):
