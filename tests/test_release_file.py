@@ -149,7 +149,7 @@ def test_a_file_as_notepad_saves_it(release):
         ('"people.csv"', '"absent.csv"', "absent.csv"),
         ('column = "pet"', 'column = "pets"', "pets"),
         ('column = "pet"', "", "column is required"),
-        ('job = "mode"', 'job = "mean"', "must be one of"),
+        ('job = "mode"', 'job = "variance"', "must be one of"),
         ('job = "mode"', 'job = "top"', "k is required"),
         ('job = "median"', 'job = "median"\nq = 0.1', "'q' is not one of"),
         ('name = "pet"', 'name = "age"', "used twice"),
