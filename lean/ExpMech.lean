@@ -3,8 +3,10 @@ module
 public import ExpMech.Accuracy.Net
 public import ExpMech.Accuracy.Quantile
 public import ExpMech.Budget.ApproxConcentrated
+public import ExpMech.Budget.GroupCosts
 public import ExpMech.Budget.Groups
 public import ExpMech.Budget.Ledger
+public import ExpMech.Counts.Errors
 public import ExpMech.Fast.Above
 public import ExpMech.Fast.Geometric
 public import ExpMech.Fast.Select

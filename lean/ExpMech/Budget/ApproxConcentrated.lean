@@ -41,12 +41,12 @@ theorem IsApproxZCDP.close (h : IsApproxZCDP adj M ρ δ) (hδ : 0 ≤ δ) {z z'
     ApproxRenyiClose O (ρ, δ) (M z) (M z') :=
   ⟨hδ, h z z' hz⟩
 
-private theorem part_le_of_le (h : ENNReal.ofReal (1 - δ) • P' ≤ P) (hδ : δ ≤ δ') :
+theorem part_le_of_le (h : ENNReal.ofReal (1 - δ) • P' ≤ P) (hδ : δ ≤ δ') :
     ENNReal.ofReal (1 - δ') • P' ≤ P := fun S ↦
   le_trans (mul_le_mul' (ENNReal.ofReal_le_ofReal (sub_le_sub_left hδ 1)) le_rfl) (h S)
 
 /-- The weights that two steps leave out add up. -/
-private theorem part_bind_le [DiscreteMeasurableSpace O] {K K' : O → Measure O'} (hδ : 0 ≤ δ)
+theorem part_bind_le [DiscreteMeasurableSpace O] {K K' : O → Measure O'} (hδ : 0 ≤ δ)
     (hδ' : 0 ≤ δ')
     (h : ENNReal.ofReal (1 - δ) • P' ≤ P) (h' : ∀ o, ENNReal.ofReal (1 - δ') • K' o ≤ K o) :
     ENNReal.ofReal (1 - (δ + δ')) • P'.bind K' ≤ P.bind K := by
@@ -89,7 +89,7 @@ theorem IsApproxZCDP.comap {D' : Type*} {adj' : D' → D' → Prop} {g : D' → 
     IsApproxZCDP adj' (fun z ↦ M (g z)) ρ δ := fun z z' hz ↦ h _ _ (hg z z' hz)
 
 /-- What is left out adds at most its weight to any event. -/
-private theorem le_part_add [IsProbabilityMeasure P] [IsProbabilityMeasure P']
+theorem le_part_add [IsProbabilityMeasure P] [IsProbabilityMeasure P']
     (h : ENNReal.ofReal (1 - δ) • P' ≤ P) {S : Set O} (hS : MeasurableSet S) :
     P S ≤ ENNReal.ofReal (1 - δ) * P' S + ENNReal.ofReal δ := by
   refine ENNReal.le_of_add_le_add_right (a := ENNReal.ofReal (1 - δ) * P' Sᶜ) (by finiteness) ?_

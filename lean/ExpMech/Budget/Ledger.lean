@@ -5,15 +5,16 @@ Authors: The expmech project
 -/
 module
 
-public import ExpMech.Budget.Concentrated
+public import ExpMech.Budget.ApproxConcentrated
 public import Oracle.Ledger
 
 /-!
 # The total is a theorem
 
 `Oracle.Ledger.run` is a privacy filter. So any adaptive sequence of running jobs that it allows has
-the table's guarantee: `ExpMech.ledger_isPrivate`, `ExpMech.ledger_isApproxPrivate` and
-`ExpMech.ledger_isZCDP`. The guarantee is the total's, and not that of what is spent so far.
+the table's guarantee: `ExpMech.ledger_isPrivate`, `ExpMech.ledger_isApproxPrivate`,
+`ExpMech.ledger_isZCDP` and `ExpMech.ledger_isApproxZCDP`. The guarantee is the total's, and not
+that of what is spent so far.
 -/
 
 @[expose] public section
@@ -54,6 +55,26 @@ theorem ledger_isMechanism (hM : ∀ seen, IsMechanism fun z ↦ (job seen z).la
   simp only [Ledger.law_ledger_run]
   exact filtered_isMechanism hM n _ _
 
+/-- Under a total with a δ, any notion whose costs add up holds at the total. -/
+theorem Composes.ledger
+    {close : (α : Type) → [MeasurableSpace α] → ℝ × ℝ → Measure α → Measure α → Prop}
+    (hc : Composes close) {ledger : Ledger} (hε : 0 ≤ ledger.total.amount)
+    (hδ : 0 ≤ ledger.total.delta) {z z' : D}
+    (h : ∀ seen, ∀ amount ∈ ledger.amount (cost seen), 0 ≤ (cost seen).delta →
+      close α (amount, (cost seen).delta) (job seen z).law (job seen z').law) (n : ℕ) :
+    close _ (ledger.total.amount, ledger.total.delta) (ledger.run cost (job · z) n ⟨0, 0⟩ []).law
+      (ledger.run cost (job · z') n ⟨0, 0⟩ []).law := by
+  let left (spent : Spent) : ℝ × ℝ :=
+    (ledger.total.amount - spent.amount, ledger.total.delta - spent.delta)
+  have solvent {spent : Spent} (h₁ : spent.amount ≤ ledger.total.amount)
+      (h₂ : spent.delta ≤ ledger.total.delta) : 0 ≤ left spent :=
+    ⟨sub_nonneg.2 (Rat.cast_le.2 h₁), sub_nonneg.2 (Rat.cast_le.2 h₂)⟩
+  simp only [Ledger.law_ledger_run]
+  refine hc.mono (hc.filtered left (fun seen spent after allowed ↦ ?_) n
+    (solvent (spent := ⟨0, 0⟩) hε hδ) []) (by simp [left])
+  obtain ⟨amount, known, nonneg, rfl, h₁, h₂⟩ := Ledger.of_charge_eq_some allowed
+  exact ⟨solvent h₁ h₂, _, by simp [left, ← sub_sub], h seen amount known nonneg⟩
+
 /-- Under a total in (ε, δ), all the replies together are (ε, δ)-DP. Each job and its cost may be
 chosen after seeing the replies before it, and there may be any number of requests. -/
 theorem ledger_isApproxPrivate (hε : 0 ≤ ε) (hδ : 0 ≤ δ)
@@ -61,19 +82,9 @@ theorem ledger_isApproxPrivate (hε : 0 ≤ ε) (hδ : 0 ≤ δ)
     (h : ∀ seen, IsApproxPrivate adj (fun z ↦ (job seen z).law)
       (cost seen).epsilon (cost seen).delta) (n : ℕ) :
     IsApproxPrivate adj (fun z ↦ ((Ledger.epsilon ε δ).run cost (job · z) n ⟨0, 0⟩ []).law)
-      ε δ := by
-  intro z z' hz
-  let left (spent : Spent) : ℝ × ℝ := (ε - spent.amount, δ - spent.delta)
-  have solvent {spent : Spent} (h₁ : spent.amount ≤ ε) (h₂ : spent.delta ≤ δ) : 0 ≤ left spent :=
-    ⟨sub_nonneg.2 (Rat.cast_le.2 h₁), sub_nonneg.2 (Rat.cast_le.2 h₂)⟩
-  simp only [Ledger.law_ledger_run]
-  refine (composes_approxClose.mono (c' := (ε, δ)) (composes_approxClose.filtered left
-    (fun seen spent after allowed ↦ ?_) n (solvent (spent := ⟨0, 0⟩) hε hδ) [])
-    (by simp [left])).le
-  obtain ⟨_, known, nonneg, rfl, h₁, h₂⟩ := Ledger.of_charge_eq_some allowed
-  obtain rfl := Option.some.inj known
-  exact ⟨solvent h₁ h₂, _, by simp [left, ← sub_sub],
-    (h seen).close (hM seen) (Rat.cast_nonneg.2 nonneg) hz⟩
+      ε δ := fun _ _ hz ↦
+  (composes_approxClose.ledger (ledger := .epsilon ε δ) hε hδ (fun seen _ known nonneg ↦
+    Option.some.inj known ▸ (h seen).close (hM seen) (Rat.cast_nonneg.2 nonneg) hz) n).le
 
 /-- Under a total in ε, all the replies together are ε-DP. Each job and its cost may be chosen after
 seeing the replies before it, and there may be any number of requests. -/
@@ -99,5 +110,14 @@ theorem ledger_isZCDP (hρ : 0 ≤ ρ) (hM : ∀ seen, IsMechanism fun z ↦ (jo
   obtain ⟨amount, known, -, rfl, within, -⟩ := Ledger.of_charge_eq_some allowed
   exact ⟨solvent within, _, by simp [left, ← sub_sub],
     (h seen amount known).close (hM seen) hz⟩
+
+/-- Under a total in ρ and δ, all the replies together are δ-approximately ρ-zCDP. Each job and its
+cost may be chosen after seeing the replies before it, and there may be any number of requests. -/
+theorem ledger_isApproxZCDP (hρ : 0 ≤ ρ) (hδ : 0 ≤ δ)
+    (h : ∀ seen, ∀ c ∈ (cost seen).rho,
+      IsApproxZCDP adj (fun z ↦ (job seen z).law) c (cost seen).delta) (n : ℕ) :
+    IsApproxZCDP adj (fun z ↦ ((Ledger.rho ρ δ).run cost (job · z) n ⟨0, 0⟩ []).law) ρ δ :=
+  fun _ _ hz ↦ (composes_approxRenyiClose.ledger (ledger := .rho ρ δ) hρ hδ
+    (fun seen c known nonneg ↦ (h seen c known).close (Rat.cast_nonneg.2 nonneg) hz) n).2
 
 end ExpMech
