@@ -10,7 +10,18 @@ from pathlib import Path
 
 import expmech
 
-from . import assurance, jobs, plots, quantiles, reading, selection, sweep, top_auto, top_k
+from . import (
+    assurance,
+    jobs,
+    plots,
+    quantiles,
+    reading,
+    samplers,
+    selection,
+    sweep,
+    top_auto,
+    top_k,
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help="default: all of them")
@@ -41,6 +52,7 @@ PARTS = {
     "quantile-speed": quantiles.speed,
     "top-speed": lambda: top_k.speed(arguments.hepth),
     "oracle": assurance.oracle,
+    "samplers": samplers.ratios,
     "audits": assurance.audits,
     "faults": assurance.faults,
     "false-alarms": assurance.false_alarms,

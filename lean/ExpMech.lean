@@ -9,8 +9,7 @@ public import ExpMech.Budget.Ledger
 public import ExpMech.Counts.Errors
 public import ExpMech.Fast.Above
 public import ExpMech.Fast.Geometric
-public import ExpMech.Fast.Select
-public import ExpMech.Fast.Tally
+public import ExpMech.Fast.Picks
 public import ExpMech.Finite.Measurable
 public import ExpMech.Flip.Half
 public import ExpMech.Flip.NoisyMax

@@ -28,6 +28,7 @@ public import ExpMech.Statements.Above
 public import ExpMech.Statements.QuantileJob
 public import ExpMech.Statements.Survey
 public import ExpMech.Statements.Fast
+public import ExpMech.Statements.FastPicks
 
 /-!
 # The headline results

@@ -64,7 +64,7 @@ def answer (request : Json) : Except String Json := do
     unless 0 ≤ P.rate ∧ (request.getObjValD "base").isNull do
       throw "flip: needs a rate of at least 0, and no base"
     return outcomeJson (permuteAndFlip P.size P.score P.rate (← readBytes request))
-  | "replay" => answerDraws request (← readProgram request)
+  | "replay" => answerReplay request
   | "table" => answerTable request
   | "first_above" => answerFirstAbove request
   | "quantile_job" => answerQuantileJob request

@@ -102,3 +102,8 @@ class AuctionPrice(Choice):
         buyers = wide_enough(n - below[self.places], (n + 1) * self.sensitivity)
         revenue: Vector = buyers * np.array(self.units, buyers.dtype)
         return revenue
+
+    def oracle_job(self) -> tuple[str, dict[str, Any]]:
+        """`Oracle.Fast.auction_sameLaw` is its theorem."""
+        prices = {"prices": self.units, "places": self.places, "bins": len(self.thresholds) + 1}
+        return "auction_price", {"groups": self.scope.n_groups, **prices}

@@ -83,3 +83,9 @@ class BestOption(Choice):
 
     def integer_scores(self, tally: Tally) -> Vector:
         return tally.dense(self.size())
+
+    def oracle_job(self) -> tuple[str, dict[str, Any]]:
+        """`Oracle.Fast.bestOption_sameLaw` is its theorem."""
+        low, high = map(Fraction, self.bounds())
+        ratings = {"unit": self.score_unit, "lo": low, "hi": high}
+        return "best_option", {"candidates": self.size(), **ratings}

@@ -8,12 +8,15 @@ from typing import Any
 
 from .._data.summaries.queries import Summary, Tally
 from .._numbers import float_above, rate
+from .._privacy.budget import Cost
 from .._sampling.problem import Problem, Vector
 from .._sampling.randomness import RandomBytes
 from .._selection.accuracy import error_bound, log_ratio, worst_expected_errors
 from .._selection.costs import RHO_FACTORS, MechanismName
 from .._selection.select import sampler_of
+from .proved_picks import check_weighings, draw_picks
 from .withholding import Pick, bar_of, with_none
+lazy from .._oracle.process import Oracle
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,6 +40,10 @@ class Choice(Pick):
     def integer_scores(self, tally: Tally) -> Vector:
         """The score of each outcome. Not private."""
 
+    @abstractmethod
+    def oracle_job(self) -> tuple[str, dict[str, Any]]:
+        """The name of its program in the oracle, and the public fields that only it has."""
+
     def rho_factors(self) -> dict[str, Fraction]:
         return RHO_FACTORS
 
@@ -50,6 +57,17 @@ class Choice(Pick):
         problem = (with_none if self.withhold else Problem)(self.integer_scores(tally), eta)
         winner = sampler_of(self.mechanism, problem).draw(random_bytes)
         return winner if winner < self.size() else None
+
+    def proved_outcomes(self, summary: Summary, cost: Cost, oracle: Oracle) -> list[Any]:
+        name, fields = self.oracle_job()
+        if self.withhold:
+            eta = rate(cost.allowance * self.share, self.sensitivity, self.monotone)
+            fields["bar"] = bar_of(self.size(), eta)
+        fields["mechanism"] = self.mechanism
+        return draw_picks(oracle, name, self.scope, summary, cost, **fields)
+
+    def check_proved(self, cost: Cost) -> None:
+        check_weighings(self.scope, self.size(), 1)
 
     def items(self) -> list[Any]:
         return [max(map(str, self.choices()), key=len)]

@@ -64,3 +64,7 @@ class Mode(Choice):
 
     def integer_scores(self, tally: Tally) -> Vector:
         return tally.dense(self.size())
+
+    def oracle_job(self) -> tuple[str, dict[str, Any]]:
+        """`Oracle.Fast.mode_sameLaw` is its theorem."""
+        return "mode", {"candidates": self.size()}

@@ -23,6 +23,7 @@ from .._selection.costs import RHO_FACTORS
 from .counts import LabelsRequest
 from .job import Job
 from .noisy_counts import Found, Listed, Shown
+from .proved_picks import check_weighings, draw_picks
 from .scope import Scope
 from .withholding import UNSUPPORTED, Pick, bar_of, with_none, withholds
 lazy from .._oracle.process import Oracle
@@ -152,6 +153,21 @@ class Selected(MostCommon):
         rounds = selecting.peel(self.mechanism, problem, self.k, random_bytes)
         winners = list(takewhile(lambda winner: winner < len(counts), rounds))
         return winners if self.ordered else sorted(winners)
+
+    def proved_outcomes(self, summary: Summary, cost: Cost, oracle: Oracle) -> list[Any]:
+        """Lean: `Oracle.Fast.mostCommon_sameLaw` and `Oracle.Fast.canonical_sameLaw`."""
+        size = len(self.counts.candidates)
+        fields: dict[str, Any] = {"candidates": size, "k": self.k}
+        if self.mechanism == "canonical":
+            return draw_picks(oracle, "canonical", self.scope, summary, cost, **fields)
+        if self.withhold:
+            fields["bar"] = bar_of(size, self._round_rate(cost.allowance * self.share))
+        fields["mechanism"] = self.mechanism
+        drawn = draw_picks(oracle, "peeling", self.scope, summary, cost, **fields)
+        return drawn if self.ordered else list(map(sorted, drawn))
+
+    def check_proved(self, cost: Cost) -> None:
+        check_weighings(self.scope, len(self.counts.candidates), self.k)
 
     def _round_rate(self, epsilon: Fraction) -> Ratio:
         return rate(epsilon / self.k, 1, self.scope.adds_or_removes)

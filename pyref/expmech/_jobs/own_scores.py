@@ -52,6 +52,9 @@ class OwnScores(Choice):
     def query(self) -> NoReturn:
         raise ParameterError("select reads no table: call expmech.select with your own scores")
 
+    def oracle_job(self) -> NoReturn:
+        self.query()
+
     def choices(self) -> range:
         return self.request.candidates
 

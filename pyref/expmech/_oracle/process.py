@@ -3,19 +3,20 @@
 import json
 import subprocess
 from contextlib import suppress
+from dataclasses import is_dataclass
 from fractions import Fraction
 from typing import Any, Self
-
-import numpy as np
 
 from .._errors import OracleError
 from .._privacy.budget import Cost
 from .build import program_path
 
 
-def _exactly(value: Fraction | np.ndarray | np.integer) -> Any:
-    """What `json` cannot write by itself. The oracle takes no floats."""
-    return str(value) if isinstance(value, Fraction) else value.tolist()
+def _exactly(value: Any) -> Any:
+    """A fraction, a dataclass or NumPy's integers, for `json`. The oracle takes no floats."""
+    if isinstance(value, Fraction):
+        return str(value)
+    return vars(value) if is_dataclass(value) else value.tolist()
 
 
 class Oracle:

@@ -1,0 +1,138 @@
+"""How much longer each job takes with the Lean sampler: `python -m benchmarks.samplers [WORD]`.
+
+Each time is that of a whole release through `PrivateTable`, from an Arrow table, the oracle's
+start included. With a word, only the jobs whose names have it are timed.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+import expmech
+from expmech._oracle.build import build
+
+from .timing import duration, race, table
+
+
+class Size(NamedTuple):
+    """An input. Its columns are those of `survey`."""
+
+    rows: int
+    labels: int
+    groups: int
+
+    @property
+    def by(self) -> dict[str, Any]:
+        """The arguments for an answer in each group."""
+        return {"by": "group", "groups": range(self.groups)}
+
+
+SMALL, LARGE = Size(1000, 20, 5), Size(10**6, 100_000, 1000)
+#: In each group there are at most so many labels, prices or options.
+FEW = 100
+_OPTIONS = [f"rating {i}" for i in range(10)]
+
+
+@cache
+def survey(size: Size) -> pa.Table:
+    """A `label` that follows Zipf's law, a `group`, an `income`, a `bid`, and ten ratings."""
+    rng, chances = np.random.default_rng(size.rows), 1 / np.arange(1, size.labels + 1)
+    columns = {
+        "label": rng.choice(size.labels, size.rows, p=chances / chances.sum()),
+        "group": rng.integers(0, size.groups, size.rows),
+        "income": rng.lognormal(10.5, 0.8, size.rows).round(),
+        "bid": rng.uniform(0, 100, size.rows).round(2),
+    }
+    return pa.table(columns | {name: rng.integers(1, 6, size.rows, np.int8) for name in _OPTIONS})
+
+
+type Release = Callable[[expmech.PrivateTable, Size], object]
+
+
+def _mode(mechanism: str) -> Release:
+    return lambda t, size: t.mode(
+        "label", candidates=range(size.labels), mechanism=mechanism, epsilon=1
+    )
+
+
+def _top(mechanism: str, **more: Any) -> Release:
+    return lambda t, size: t.most_common(
+        "label",
+        k=min(100, size.labels // 4),
+        candidates=range(size.labels),
+        mechanism=mechanism,
+        epsilon=1,
+        **more,
+    )
+
+
+def _prices(count: int) -> Any:
+    return np.linspace(0.01, 100, count).round(3)
+
+
+#: Each job's name, the measure of its table's total, and a release that spends 1 or less of it.
+JOBS: list[tuple[str, str, Release]] = [
+    ("`mode`, permute-and-flip", "epsilon", _mode("permute-and-flip")),
+    ("`mode`, exponential", "epsilon", _mode("exponential")),
+    (
+        "`mode` by group",
+        "epsilon",
+        lambda t, size: t.mode(
+            "label", candidates=range(min(FEW, size.labels)), epsilon=1, **size.by
+        ),
+    ),
+    ("`most_common`, permute-and-flip", "epsilon", _top("permute-and-flip")),
+    ("`most_common`, exponential", "epsilon", _top("exponential")),
+    ("`most_common`, canonical", "epsilon", _top("canonical", ordered=False)),
+    (
+        "`most_common` by group, exponential",
+        "rho",
+        lambda t, size: t.most_common(
+            "label",
+            k=5,
+            candidates=range(min(FEW, size.labels)),
+            mechanism="exponential",
+            rho=1,
+            **size.by,
+        ),
+    ),
+    (
+        "`auction_price`",
+        "epsilon",
+        lambda t, size: t.auction_price("bid", prices=_prices(size.labels), epsilon=1),
+    ),
+    (
+        "`best_option` by group",
+        "epsilon",
+        lambda t, size: t.best_option(_OPTIONS, bounds=(1, 5), epsilon=1, **size.by),
+    ),
+]
+
+
+def _release(measure: str, release: Release, size: Size, sampler: Any) -> None:
+    total: dict[str, Any] = {measure: 1, "delta": 1e-6 if measure == "epsilon" else 0}
+    release(expmech.PrivateTable(survey(size), one_row_each=True, sampler=sampler, **total), size)
+
+
+def ratios(word: str = "") -> None:
+    def rows() -> Iterator[list[str]]:
+        for name, measure, release in JOBS:
+            if word in name:
+                cells = []
+                for size in (SMALL, LARGE):
+                    work = partial(_release, measure, release, size)
+                    t = race({each: partial(work, each) for each in ("python", "lean")}, 2)
+                    cells += [duration(t["lean"]), f"{t['lean'] / t['python']:.1f}×"]
+                yield [name, *cells]
+
+    build()
+    header = ["Job", "Small", "Over Python's", "Large", "Over Python's"]
+    table("A release with the Lean sampler", header, rows())
+
+
+if __name__ == "__main__":
+    ratios(*sys.argv[1:])
