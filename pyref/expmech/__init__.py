@@ -5,6 +5,7 @@ from typing import Any
 
 from ._errors import (
     BudgetError,
+    ClusterError,
     DataError,
     DataTypeError,
     Error,
@@ -12,6 +13,7 @@ from ._errors import (
     OracleError,
     ParameterError,
     ParameterTypeError,
+    SpillError,
 )
 from ._privacy.conversion import rho_for
 from ._privacy.guarantee import Guarantee
@@ -43,6 +45,7 @@ lazy from ._selection.net import net_error_bound
 __version__ = "0.2.0"
 __all__ = [
     "BudgetError",
+    "ClusterError",
     "DataError",
     "DataTypeError",
     "Error",
@@ -57,6 +60,7 @@ __all__ = [
     "Planned",
     "PrivateTable",
     "Release",
+    "SpillError",
     "TableFile",
     "auction_price",
     "best_option",

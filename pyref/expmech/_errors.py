@@ -31,3 +31,11 @@ class LedgerError(Error, ValueError):
 
 class OracleError(Error, RuntimeError):
     """The Lean sampler is missing, or it stopped. The message says whether anything was spent."""
+
+
+class SpillError(Error, OSError):
+    """The rows of many people found no room in the temporary folder. Nothing was spent."""
+
+
+class ClusterError(Error, RuntimeError):
+    """Spark's executors lack expmech, or one of them failed in it. Nothing was spent."""

@@ -97,17 +97,16 @@ def long_cells(count, **options):
     return TableFile("t.parquet", content=file.getvalue())
 
 
-def arrow_bytes_held(file, whole):
+def arrow_bytes_held(file):
     """The most that Arrow holds beside a batch, and the number of rows in all."""
     before, most, count = pa.total_allocated_bytes(), 0, 0
-    for batch in files.file_reader(file).batches([Field(("x",), "label")], whole):
+    for batch in files.file_reader(file).batches([Field(("x",), "label")], whole=False):
         most, count = max(most, pa.total_allocated_bytes() - before), count + batch.rows
     return most, count
 
 
-@pytest.mark.parametrize("whole", [False, True])
-def test_equal_cells_of_a_parquet_file_are_not_unpacked(whole):
-    most, count = arrow_bytes_held(long_cells(400_000), whole)
+def test_equal_cells_of_a_parquet_file_are_not_unpacked():
+    most, count = arrow_bytes_held(long_cells(400_000))
     assert count == 400_000
     assert most < 10 * MB
 
@@ -115,7 +114,7 @@ def test_equal_cells_of_a_parquet_file_are_not_unpacked(whole):
 def test_other_text_of_a_parquet_file_comes_in_batches(monkeypatch):
     monkeypatch.setattr(parquet, "BATCH_BYTES", MB)
     file = long_cells(40_000, use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY")
-    most, count = arrow_bytes_held(file, whole=False)
+    most, count = arrow_bytes_held(file)
     assert count == 40_000
     assert most < 40 * MB
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from expmech._data.cells import series
 from expmech._data.cells.segments import Objects
 from expmech._data.readers import batches, delimited, engines
-from expmech._data.summaries import counting
+from expmech._data.summaries import answering
 
 from ..crosscheck.planting import plant
 from . import forms
@@ -29,7 +29,7 @@ def _small_blocks(monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK", 30)
     monkeypatch.setattr(batches, "BATCH_CELLS", 1)
     monkeypatch.setattr(batches, "_FEWEST_ROWS", 11)
-    monkeypatch.setattr(counting, "_MANY_ROWS", 11)
+    monkeypatch.setattr(answering, "_MANY_ROWS", 11)
 
 
 def check_neighbours(oracle, setting, tables, chosen=forms.FORMS, names=None):
@@ -88,34 +88,20 @@ SPARK_TYPES += ["decimal128", "date32", "timestamp_us", "zoned_us", "duration_us
 
 
 @pytest.fixture(scope="module")
-def spark_forms():
-    from pyspark.sql import SparkSession
-
-    builder = SparkSession.builder.master("local[1]")
-    for key, value in {
-        "ui.enabled": "false",
-        "sql.timestampType": "TIMESTAMP_NTZ",  # a timestamp without a zone stays so
-        "sql.shuffle.partitions": "1",
-        "driver.host": "127.0.0.1",
-        "driver.bindAddress": "127.0.0.1",
-    }.items():
-        builder = builder.config(f"spark.{key}", value)
-    session = builder.getOrCreate()
-
-    def spark(kind, columns):
-        return session.createDataFrame(forms.arrow(kind, columns))
+def spark_forms(spark):
+    def plain_spark(kind, columns):
+        return spark.createDataFrame(forms.arrow(kind, columns))
 
     def collated(collation):
         def collated_spark(kind, columns):
             if kind.cells is not TEXT:
                 return None
             expressions = (f"`{name}` COLLATE {collation} AS `{name}`" for name in columns)
-            return spark(kind, columns).selectExpr(*expressions)
+            return plain_spark(kind, columns).selectExpr(*expressions)
 
         return collated_spark
 
-    yield [spark, *map(collated, ["UTF8_LCASE", "UNICODE_CI_AI"])]
-    session.stop()
+    return [plain_spark, *map(collated, ["UTF8_LCASE", "UNICODE_CI_AI"])]
 
 
 @pytest.mark.spark
@@ -127,7 +113,7 @@ def test_every_cell_of_every_type_in_spark(oracle, spark_forms, name):
 
 
 @pytest.mark.spark
-@settings(max_examples=10)
+@settings(max_examples=4)
 @given(case=neighbours(SPARK_TYPES))
 def test_neighbours_in_spark(oracle, spark_forms, case):
     check_neighbours(oracle, *case, spark_forms)

@@ -1,8 +1,8 @@
 """A source: any form of data, and who its people are."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,11 +18,13 @@ from .readers.columns import Columns, Matrix
 from .readers.files import TableFile, file_reader
 from .readers.rows import PythonRows
 from .readers.shapes import shape_checked
-from .summaries.answering import add_all, answers_to, fields_of
+from .summaries.answering import fields_of
 from .summaries.counting import value_field
+from .summaries.inquiry import Inquiry
 from .summaries.meanings import Meanings
 from .summaries.queries import BinCounts, Label, Match, Query, Reading, Summary
-lazy from .readers.engines import Arrow, engine_reader
+lazy from .cluster import summarise_on_executors
+lazy from .readers.engines import Arrow, Spark, engine_reader
 
 _GROUPED = ("GroupBy", "GroupedData", "Resampler", "Rolling")
 
@@ -128,8 +130,7 @@ class Source:
         """Refuse what the schema or the header shows to be wrong. No row is read."""
         _reader(self._data).check(self._fields(queries))
 
-    def _read(self, reader: Reader, queries: Sequence[Query]) -> Iterator[Meanings]:
-        fields = self._fields(queries)
+    def _read(self, reader: Reader, fields: Sequence[Field]) -> Iterator[Meanings]:
         check_aligned([self._data, self._ids])  # either may have been sorted in place since
         ids = None if self._ids is None else sliceable(self._ids)
         remembered: dict[Match, dict[str, Label | None]] = {}
@@ -143,50 +144,41 @@ class Source:
             if self._person is not None:
                 people = batch.segments[self._person][0]
             elif ids is not None:
-                if len(ids) != rows:
+                if len(ids) < rows:
                     break
-                people = segment_of(ids)
+                people = segment_of(ids[rows - batch.rows : rows])
             if batch.rows:
                 yield Meanings(batch, people, reader.decimal, remembered)
         if ids is not None and len(ids) != rows:
             raise DataError("person must have one id for each row")
 
+    def _answer(self, reader: Reader, inquiry: Inquiry) -> list[Summary]:
+        fields = self._fields(inquiry.queries)
+        if fields and "pyspark" in sys.modules and isinstance(reader, Spark):
+            return summarise_on_executors(reader, inquiry, fields, self._person)
+        batches = self._read(reader, fields)
+        return inquiry.of_people(batches) if self.has_people else inquiry.of_rows(batches)
+
     def summarise(self, queries: Sequence[Query]) -> list[Summary]:
         """The answer to each query, from one reading of the data."""
-        if not queries:
-            return []
-        answers = answers_to(queries)
-        add_all(answers, self._read(_reader(self._data), queries))
-        return [answer.summary() for answer in answers]
+        return self._answer(_reader(self._data), Inquiry(queries)) if queries else []
 
     def inspect(
         self, query: Query, bounds: tuple[float, float] | None = None
     ) -> tuple[Summary, Reading]:
         """The answer to a query, and what became of its cells. `bounds` are for `clamped`."""
-        (answer,) = answers_to([replace(query, where=())])
-        reader, reading = _reader(self._data), Reading(rows_dropped=0 if query.where else None)
+        reader, reading = _reader(self._data), Reading()
         if self.has_people:
             reading.people = reading.repeated_people = reading.rows_without_person = 0
-        for whole in self._read(reader, [query]):
-            batch = whole.where(query.where)
-            if reading.rows_dropped is not None:
-                reading.rows_dropped += whole.records - batch.records
-            if not batch.rows:
-                continue
-            answer.add(batch)
-            answer.describe(batch, reading, bounds)
-            if self.has_people:
-                people = batch.people.of_row + 1  # 0 takes the rows without a person
-                rows = batch.occurrences(people, int(people.max()) + 1)
-                reading.rows_without_person = int(rows[0])
-                reading.people = int(np.count_nonzero(rows[1:]))
-                reading.repeated_people = int(np.count_nonzero(rows[1:] > 1))
+        (summary,) = self._answer(reader, Inquiry([query], inspects=True, bounds=bounds))
+        assert summary.reading is not None
+        reading.add(summary.reading)
         reading.multiline_records = reader.multiline_records
-        return answer.summary(), reading
+        return summary, reading
 
     def numbers(self, query: BinCounts) -> Floats:
         """The distinct finite numbers in a query's column, in order. Not private."""
-        batches = self._read(_reader(self._data), [query])
+        batches = self._read(_reader(self._data), self._fields([query]))
         found = [np.unique(batch.numbers(value_field(query))[0]) for batch in batches]
         numbers = np.unique(np.concatenate([[], *found]))
         return numbers[np.isfinite(numbers)]

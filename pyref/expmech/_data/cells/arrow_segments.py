@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyarrow import types
 
-from ..._arrays import Floats
+from ..._arrays import Floats, Integers
 from .arrow_buffers import codes_of, encoded, joined, numpy_type, stored_numbers
 from .moments import NANOSECONDS, Clock, Moment
 from .rules import MAX_TEXT
@@ -41,7 +41,7 @@ _EXTENSIONS: dict[str, Kind] = {
 }
 _DIGITS = b"0123456789"
 _NUMERALS = _DIGITS + b".-+eE"
-_INT64_DIGITS = 18
+_INT64_DIGITS = 19
 #: 10²² is the last power of ten that float64 holds exactly.
 _EXACT_POWERS = 22
 _PLAIN = r"^-?[0-9]{{1,40}}([{mark}][0-9]{{1,40}})?$"
@@ -100,7 +100,7 @@ def _only_numerals(chunk: Any) -> bool:
 
 
 def _only_counting_numbers(chunk: Any) -> bool:
-    """Whether every cell is null, or is the spelling of a natural number that int64 holds."""
+    """Whether every cell is null, or spells a natural number of no more digits than int64."""
     text, offsets = _layout(chunk)
     lengths = np.diff(offsets)
     if text.translate(None, _DIGITS) or lengths.max() > _INT64_DIGITS:
@@ -115,12 +115,19 @@ def _parsed(column: Any) -> Floats:
 class Texts(Bytes):
     """Cells of text."""
 
-    def ids(self) -> tuple[Values, Codes]:
+    def _whole_numbers(self) -> Segment | None:
         """Ids that spell whole numbers are those numbers, which are quicker to group."""
         if all(map(_only_counting_numbers, filter(len, self._column.chunks))):
-            with suppress(pa.ArrowInvalid):  # an empty cell
-                return arrow_segment(self._column.cast(pa.int64())).distinct()
-        return self.distinct()
+            with suppress(pa.ArrowInvalid):  # an empty cell, or a number past int64
+                return arrow_segment(self._column.cast(pa.int64()))
+        return None
+
+    def ids(self) -> tuple[Values, Codes]:
+        return (self._whole_numbers() or self).distinct()
+
+    def id_values(self) -> tuple[Any, Codes | None]:
+        numbers = self._whole_numbers()
+        return encoded(self._column) if numbers is None else numbers.id_values()
 
     def numbers(self, decimal: str) -> Floats:
         """Arrow reads plain decimals, which it rounds correctly, and `rules.number` the rest."""
@@ -187,16 +194,41 @@ class Decimals(Bytes):
         integers = (int.from_bytes(value, "little", signed=True) for value in values)
         return [Decimal(f"{integer}e{-self._scale}") for integer in integers], codes
 
+    def _integers(self) -> tuple[Integers, NDArray[np.bool_] | None] | None:
+        """The stored integers and which rows are null, if int64 holds them all."""
+        if not (words := self._column.type.byte_width // 8):
+            return None
+        stored, missing = stored_numbers(self._column, np.dtype((np.int64, (words,))))
+        low = stored[:, 0]
+        return (low, missing) if (stored[:, 1:] == (low >> 63)[:, None]).all() else None
+
+    def id_values(self) -> tuple[Any, Codes | None]:
+        if self._scale == 0 and (integers := self._integers()):
+            return NumberArray(*integers).id_values()
+        return self.ids()
+
     def numbers(self, decimal: str) -> Floats:
         """Where float64 holds both the integer and the power, their quotient is rounded once."""
-        words = self._column.type.byte_width // 8
-        if words and 0 <= self._scale <= _EXACT_POWERS:
-            stored, missing = stored_numbers(self._column, np.dtype((np.int64, (words,))))
-            low = stored[:, 0]
-            only_sign = (stored[:, 1:] == (low >> 63)[:, None]).all()
-            if only_sign and ((low > -(2**53)) & (low < 2**53)).all():
+        if 0 <= self._scale <= _EXACT_POWERS and (integers := self._integers()):
+            low, missing = integers
+            if ((low > -(2**53)) & (low < 2**53)).all():
                 return NumberArray(low / float(10**self._scale), missing).numbers(decimal)
         return super().numbers(decimal)
+
+
+class Uuids(Bytes):
+    """UUIDs, which are stored as 16 bytes."""
+
+    def distinct(self) -> tuple[Values, Codes]:
+        keys, codes = super().distinct()
+        return [uuid.UUID(bytes=key) for key in keys], codes
+
+    def id_values(self) -> tuple[Any, Codes | None]:
+        """Their spellings: 32 hexadecimal digits, with four hyphens."""
+        keys, codes = encoded(self._column)
+        digits = np.frombuffer(b"".join(keys.to_pylist()).hex().encode(), np.uint8).reshape(-1, 32)
+        texts = np.ascontiguousarray(np.insert(digits, [8, 12, 16, 20], ord("-"), axis=1))
+        return pa.array(texts.view("S36").ravel(), pa.string()), codes
 
 
 def arrow_segment(column: Any) -> Segment:
@@ -206,12 +238,11 @@ def arrow_segment(column: Any) -> Segment:
     if types.is_dictionary(dtype):
         return _categories(column)
     if name := _extension(dtype):
-        stored = arrow_segment(
-            pa.chunked_array([c.storage for c in column.chunks], dtype.storage_type)
-        )
+        storage = pa.chunked_array([c.storage for c in column.chunks], dtype.storage_type)
         if name == "arrow.uuid":
-            return Typed(stored, lambda key: uuid.UUID(bytes=key))
+            return Uuids(storage)
         # Any other is JSON, or an engine's own name for a type that its schema allowed.
+        stored = arrow_segment(storage)
         return Typed(stored, bool) if name == "arrow.bool8" else stored
     if types.is_null(dtype):
         return Coded(Objects([]), np.full(len(column), -1))

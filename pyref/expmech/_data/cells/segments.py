@@ -68,6 +68,10 @@ class Segment(ABC):
         """`distinct`, where a value may be replaced by one with the same `rules.person_id`."""
         return self.distinct()
 
+    def id_values(self) -> tuple[Any, Codes | None]:
+        """`ids`, where values may repeat, or be Arrow's texts. Without codes, each row has one."""
+        return self.ids()
+
     def numbers(self, decimal: str) -> Floats:
         """`rules.number` of each row."""
         values, codes = self.distinct()
@@ -120,6 +124,14 @@ class NumberArray(Segment):
             )
         return values, codes if self._missing is None else np.where(self._missing, -1, codes)
 
+    def id_values(self) -> tuple[Any, Codes | None]:
+        if self._values.dtype.kind == "b":
+            return self.ids()
+        values = self._floats() if self._values.dtype.kind == "f" else self._values
+        if self._missing is None:
+            return values, None
+        return values, np.where(self._missing, -1, np.arange(len(values)))
+
     def numbers(self, decimal: str) -> Floats:
         floats = self._floats()
         return floats if self._missing is None else np.where(self._missing, np.nan, floats)
@@ -138,6 +150,10 @@ class Coded(Segment):
     def ids(self) -> tuple[Values, Codes]:
         values, codes = self._categories.ids()
         return values, take(codes, self._codes, -1)
+
+    def id_values(self) -> tuple[Any, Codes | None]:
+        values, codes = self._categories.id_values()
+        return values, self._codes if codes is None else take(codes, self._codes, -1)
 
     def numbers(self, decimal: str) -> Floats:
         return take(self._categories.numbers(decimal), self._codes, np.nan)

@@ -10,8 +10,10 @@ from ..._errors import DataError, DataTypeError
 from ..cells.rules import fold
 from ..cells.segments import Kind, Segment
 
-#: Without people, a batch has about this many cells.
+#: A batch has about this many cells.
 BATCH_CELLS = 1 << 20
+#: With ids it has so many times more, since people who come in one batch need not be split.
+_WITH_IDS = 3
 #: With many columns it has this many rows instead, as far as `_MOST_CELLS` allows.
 _FEWEST_ROWS = 1 << 14
 _MOST_CELLS = 1 << 23
@@ -81,7 +83,7 @@ class Reader(ABC):
 
     @abstractmethod
     def batches(self, fields: Sequence[Field], whole: bool) -> Iterator[Batch]:
-        """Read the fields once. If `whole`, there is at most one batch."""
+        """Read the fields once. If `whole`, data that is all in memory comes as one batch."""
 
     def count_rows(self) -> int:
         """The number of rows, whatever the columns hold."""
@@ -144,7 +146,8 @@ def used(places: Places) -> list[int]:
 def batch_rows(places: Places) -> int:
     """How many rows a batch of these columns has."""
     columns = len(used(places))
-    return max(BATCH_CELLS // columns, min(_FEWEST_ROWS, _MOST_CELLS // columns), 1)
+    cells = BATCH_CELLS * (_WITH_IDS if any(field.role == "person" for field in places) else 1)
+    return max(cells // columns, min(_FEWEST_ROWS, _MOST_CELLS // columns), 1)
 
 
 def batch_of(

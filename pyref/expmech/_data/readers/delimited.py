@@ -191,7 +191,7 @@ class DelimitedText(FileReader):
                 rows, size = rows + len(columns[0]), size + length
                 if len(blocks) > 1:
                     blocks[-2:] = map(packed, blocks[-2:])
-                if not whole and (rows >= enough or size >= BATCH_BYTES):
+                if rows >= enough or size >= BATCH_BYTES:
                     yield _batch(header, rows, blocks)
                     blocks, rows, size = [], 0, 0
             if blocks:

@@ -3,6 +3,7 @@
 An engine groups by stored value alone: text is grouped as bytes, which no collation touches.
 """
 
+import sys
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,7 +15,6 @@ lazy import pyarrow as pa
 from ..cells.segments import Kind
 from ..cells.series import polars_kind, segment_of
 from .batches import (
-    BATCH_CELLS,
     Batch,
     Field,
     Places,
@@ -62,6 +62,14 @@ def _counted(native: Any, width: int) -> Any:
     return nw.from_native(native).group_by(keys).agg(nw.len()).select(*keys, "len").to_native()
 
 
+def batch_from(places: Places, columns: Sequence[Any]) -> Batch:
+    """A batch, from the columns that are used, and then their counts if the rows were grouped."""
+    wanted = used(places)
+    segments = {place: segment_of(c) for place, c in zip(wanted, columns, strict=False)}
+    counts = columns[-1].to_numpy().astype("int64") if len(columns) > len(wanted) else None
+    return batch_of(places, len(columns[0]), segments, counts)
+
+
 class Arrow(Columns):
     """A table of Arrow. It groups columns of text itself, by their bytes and on every core."""
 
@@ -73,11 +81,12 @@ class Arrow(Columns):
             return
         table = pa.table({str(place): column for place, column in columns.items()})
         counted = table.group_by(table.column_names).aggregate([([], "count_all")])
-        segments = {place: segment_of(counted[str(place)]) for place in columns}
-        yield batch_of(places, len(counted), segments, counted["count_all"].to_numpy())
+        yield batch_from(places, counted.select([*table.column_names, "count_all"]).columns)
 
 
 class _Engine(Reader):
+    _in_memory = False
+
     def __init__(self, native: Any, names: Sequence[str], dtypes: Sequence[Any]) -> None:
         self._native, self._names, self._dtypes = native, names, dtypes
 
@@ -86,12 +95,12 @@ class _Engine(Reader):
         """The kind of an allowed type, and None for any other."""
 
     @abstractmethod
-    def _query(self, wanted: list[int], grouped: bool, rows: int | None) -> Iterator[Sequence[Any]]:
-        """The columns, and their counts if `grouped`, in batches of `rows` or all at once."""
+    def _query(self, wanted: list[int], grouped: bool, rows: int) -> Iterator[Sequence[Any]]:
+        """The columns, and their counts if `grouped`, in batches of `rows`."""
 
     def _groups(self, places: Places, whole: bool) -> bool:
         """Whether to group."""
-        return _repeats(places, whole)
+        return len(used(places)) <= _MOST_GROUPED and _repeats(places, whole)
 
     def _places(self, fields: Sequence[Field]) -> Places:
         places = locate(fields, self._names)
@@ -107,12 +116,9 @@ class _Engine(Reader):
 
     def batches(self, fields: Sequence[Field], whole: bool) -> Iterator[Batch]:
         places = self._places(fields)
-        wanted = used(places)
-        grouped = len(wanted) <= _MOST_GROUPED and self._groups(places, whole)
-        for columns in self._query(wanted, grouped, None if whole else batch_rows(places)):
-            segments = {place: segment_of(c) for place, c in zip(wanted, columns, strict=False)}
-            counts = columns[-1].to_numpy().astype("int64") if grouped else None
-            yield batch_of(places, len(columns[0]), segments, counts)
+        rows = sys.maxsize if whole and self._in_memory else batch_rows(places)
+        for columns in self._query(used(places), self._groups(places, whole), rows):
+            yield batch_from(places, columns)
 
 
 class Polars(_Engine):
@@ -121,6 +127,7 @@ class Polars(_Engine):
     def __init__(self, native: Any) -> None:
         schema = native.collect_schema()
         super().__init__(native, schema.names(), schema.dtypes())
+        self._in_memory = isinstance(native, pl.DataFrame)
 
     def _kind(self, dtype: Any) -> Kind | None:
         return polars_kind(dtype)
@@ -129,15 +136,15 @@ class Polars(_Engine):
         objects = any(self._dtypes[place].is_object() for place in used(places))
         return not objects and super()._groups(places, whole)
 
-    def _query(self, wanted: list[int], grouped: bool, rows: int | None) -> Iterator[Sequence[Any]]:
+    def _query(self, wanted: list[int], grouped: bool, rows: int) -> Iterator[Sequence[Any]]:
         # Polars reads a name such as * or ^a$ as a pattern, so the columns are renamed.
         frame = self._native.rename({name: f"_{i}" for i, name in enumerate(self._names)})
         frame = frame.select(**{f"c{i}": pl.col(f"_{place}") for i, place in enumerate(wanted)})
         frame = _counted(frame, len(wanted)) if grouped else frame
-        if isinstance(frame, pl.DataFrame):
-            parts = [frame] if rows is None else frame.iter_slices(rows)
-        elif rows is None or grouped or len(wanted) > _MOST_GROUPED:
-            parts = [frame.collect()] if rows is None else frame.collect().iter_slices(rows)
+        if self._in_memory:
+            parts = frame.iter_slices(min(rows, max(len(frame), 1)))
+        elif grouped or len(wanted) > _MOST_GROUPED:
+            parts = frame.collect().iter_slices(rows)
         else:
             parts = frame.collect_batches(chunk_size=rows)
         return (part.get_columns() for part in parts)
@@ -152,7 +159,7 @@ class DuckDB(_Engine):
     def _kind(self, dtype: Any) -> Kind | None:
         return _DUCKDB_KINDS.get(dtype.id)
 
-    def _query(self, wanted: list[int], grouped: bool, rows: int | None) -> Iterator[Sequence[Any]]:
+    def _query(self, wanted: list[int], grouped: bool, rows: int) -> Iterator[Sequence[Any]]:
         stored, returned = [], []
         for i, place in enumerate(wanted):
             kind = self._dtypes[place].id
@@ -164,12 +171,12 @@ class DuckDB(_Engine):
         relation = self._native.project(", ".join(stored))
         relation = _counted(relation, len(wanted)) if grouped else relation
         relation = relation.project(", ".join(returned + ["len"] * grouped))
-        stream = pa.RecordBatchReader.from_stream(relation.arrow(rows or BATCH_CELLS))
-        return (part.columns for part in ([stream.read_all()] if rows is None else stream))
+        stream = pa.RecordBatchReader.from_stream(relation.arrow(rows))
+        return (part.columns for part in stream)
 
 
 class Spark(_Engine):
-    """A frame of PySpark."""
+    """A frame of PySpark. Its batches come to the driver, so `cluster` sums up its `rows`."""
 
     def __init__(self, native: Any) -> None:
         super().__init__(native, native.columns, [column.dataType for column in native.schema])
@@ -177,10 +184,15 @@ class Spark(_Engine):
     def _kind(self, dtype: Any) -> Kind | None:
         return _SPARK_KINDS.get(dtype.typeName())
 
-    def _groups(self, places: Places, whole: bool) -> bool:
-        return True  # every row that comes out crosses the network
+    def rows(self, fields: Sequence[Field], has_people: bool) -> tuple[Places, Any]:
+        """Where the fields are, and a frame of the columns that `batch_from` takes."""
+        places = self._places(fields)
+        return places, self._selected(used(places), self._groups(places, has_people))
 
-    def _query(self, wanted: list[int], grouped: bool, rows: int | None) -> Iterator[Sequence[Any]]:
+    def _query(self, wanted: list[int], grouped: bool, rows: int) -> Iterator[Sequence[Any]]:
+        yield self._selected(wanted, grouped).toArrow().columns
+
+    def _selected(self, wanted: list[int], grouped: bool) -> Any:
         stored, returned = [], []
         for i, place in enumerate(wanted):
             is_text = self._dtypes[place].typeName() in _SPARK_TEXT
@@ -188,7 +200,7 @@ class Spark(_Engine):
             returned.append(f"CAST(c{i} AS STRING) AS c{i}" if is_text else f"c{i}")
         frame = self._native.toDF(*(f"_{i}" for i in range(len(self._names)))).selectExpr(*stored)
         frame = _counted(frame, len(wanted)) if grouped else frame
-        yield frame.selectExpr(*returned, *["len"] * grouped).toArrow().columns
+        return frame.selectExpr(*returned, *["len"] * grouped)
 
 
 def engine_reader(data: Any) -> Reader | None:

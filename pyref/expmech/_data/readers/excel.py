@@ -1,7 +1,7 @@
 """The reader of .xlsx workbooks. openpyxl gives each cell as it is stored, and infers no types."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import batched, chain
 from typing import Any, BinaryIO
@@ -76,9 +76,6 @@ class Workbook(FileReader):
             if self._skips_blanks:
                 rows = (row for row in rows if "".join(map(spell, row)).strip())
             records = ([row[i] if len(row) > i else None for i in wanted] for row in rows)
-            parts: Iterable[Sequence[list[Any]]] = (
-                [list(records)] if whole else batched(records, batch_rows(places), strict=False)
-            )
-            for part in parts:
+            for part in batched(records, batch_rows(places), strict=False):
                 segments = {place: Objects([r[i] for r in part]) for i, place in enumerate(wanted)}
                 yield batch_of(places, len(part), segments)

@@ -49,7 +49,7 @@ def read_rows(file: TableFile, columns: Sequence[str]) -> list[list[Any]]:
     """The rows that are not empty, for a table of scores. Column 0 holds exact numbers."""
     fields = [Field((name,), "label" if i else "number") for i, name in enumerate(columns)]
     rows = []
-    for batch in file_reader(file, skips_blanks=True).batches(fields, whole=True):
+    for batch in file_reader(file, skips_blanks=True).batches(fields, whole=False):
         for score, *names in zip(*(_cells(batch.segments[f][0]) for f in fields), strict=True):
             exact = public_number(score, file.decimal) if isinstance(score, str) else score
             rows.append(["" if exact is None else exact, *(spell(n).strip("\0") for n in names)])

@@ -13,7 +13,6 @@ import pyarrow.parquet as pq
 from ..._errors import DataError
 from ..cells.arrow_segments import arrow_segment, int96_segment, kind_of
 from .batches import (
-    BATCH_BYTES,
     Batch,
     Field,
     Places,
@@ -23,6 +22,7 @@ from .batches import (
     locate,
     used,
 )
+from .pieces import gathered
 from .table_file import FileReader
 
 #: What is read of one row group may unpack to this many bytes, and so many more for each cell.
@@ -50,21 +50,6 @@ def _is_coded(chunk: Any) -> bool:
         and not any(encoding.startswith("DELTA") for encoding in chunk.encodings)
         and chunk.total_uncompressed_size <= _DICTIONARY_BYTES + 4 * chunk.num_values
     )
-
-
-def _gathered(pieces: Iterable[list[Any]], most_rows: int | None) -> Iterator[list[Any]]:
-    """Pieces of some columns, joined until they fill a batch; or all, if there is no limit."""
-    held: list[list[Any]] = []
-    rows = size = 0
-    for piece in pieces:
-        held.append(piece)
-        rows += len(piece[0])
-        size += sum(column.get_total_buffer_size() for column in piece)
-        if most_rows and (rows >= most_rows or size >= BATCH_BYTES):
-            yield list(map(pa.chunked_array, zip(*held, strict=True)))
-            held, rows, size = [], 0, 0
-    if held:
-        yield list(map(pa.chunked_array, zip(*held, strict=True)))
 
 
 class Parquet(FileReader):
@@ -99,7 +84,7 @@ class Parquet(FileReader):
             )
 
     def _pieces(
-        self, stream: BinaryIO, opened: Any, names: list[str], rows: int, whole: bool, unit: str
+        self, stream: BinaryIO, opened: Any, names: list[str], rows: int, unit: str
     ) -> Iterator[list[Any]]:
         """Some columns, at most `rows` at a time, with INT96 timestamps counted in `unit`."""
         leaves, schema = _leaves(opened.schema), opened.schema_arrow
@@ -117,7 +102,7 @@ class Parquet(FileReader):
                 text_rows = max(text_rows, largest // _COPIED_A_ROW)
             elif column.physical_type == "BYTE_ARRAY" or column.length > _WIDEST_NUMBER:
                 has_text = True
-        step = min(rows, text_rows) if has_text and not whole else rows
+        step = min(rows, text_rows) if has_text else rows
         with self._parsing():
             reader = pq.ParquetFile(
                 stream,
@@ -138,12 +123,12 @@ class Parquet(FileReader):
         with self._opened(fields) as (stream, reader, places):
             wanted, rows, header = used(places), batch_rows(places), reader.schema_arrow.names
             names, leaves = [header[place] for place in wanted], _leaves(reader.schema)
-            pieces = self._pieces(stream, reader, names, rows, whole, "ns")
+            pieces = self._pieces(stream, reader, names, rows, "ns")
             is_int96 = [reader.schema.column(leaves[n]).physical_type == "INT96" for n in names]
             if any(is_int96):  # no one unit holds both their range and their digits
-                coarse = self._pieces(stream, reader, names, rows, whole, "ms")
+                coarse = self._pieces(stream, reader, names, rows, "ms")
                 pieces = (a + b for a, b in zip(pieces, coarse, strict=True))
-            for columns in _gathered(pieces, None if whole else rows):
+            for columns in gathered(pieces, rows):
                 segments = {
                     place: int96_segment(columns[len(wanted) + i], columns[i])
                     if is_int96[i]

@@ -1,6 +1,6 @@
 """The reader of Python rows. They have no schema, so each is read alone."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -15,7 +15,7 @@ from .batches import BATCH_BYTES, Batch, Field, Reader
 
 #: Stands for the cell that a row of the wrong shape lacks. Being a list, it means nothing.
 ABSENT: list[Any] = []
-_BATCH_CELLS = 1 << 16
+_BATCH_CELLS, _CELLS_WITH_IDS = 1 << 16, 1 << 20
 #: Rows are taken this many at a time. One cell in `_SAMPLED` is measured, to end a batch early.
 _ROWS_TAKEN, _SAMPLED = 1 << 10, 31
 _SCALARS = frozenset((str, int, float, bool, type(None)))
@@ -122,7 +122,9 @@ class PythonRows(Reader):
         return sum(1 for _ in self._rows)
 
     def batches(self, fields: Sequence[Field], whole: bool) -> Iterator[Batch]:
-        enough = max(_BATCH_CELLS // sum(len(field.names) for field in fields), 1)
+        most_cells = _CELLS_WITH_IDS if whole else _BATCH_CELLS
+        enough = max(most_cells // sum(len(field.names) for field in fields), 1)
+        whole = whole and isinstance(self._rows, Sized)
         cells: dict[Field, list[Any]] = {field: [] for field in fields}
         iterator, count, size = iter(self._rows), 0, 0
         while rows := list(islice(iterator, min(enough, _ROWS_TAKEN))):

@@ -1,14 +1,14 @@
 """What is the same for every kind of query: its filter, its groups, and their sizes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ..readers.batches import Field
 from .counting import summariser, value_field
-from .meanings import FoundGroups, GroupFinder, Meanings, condition_field, group_fields
-from .queries import Grouping, Query, Reading, Summary
+from .meanings import FoundGroups, GroupFinder, LabelView, Meanings, condition_field, group_fields
+from .queries import Grouping, Label, LabelCounts, Query, Reading, Summary
 from .summary_sum import SummarySum
 
 #: A batch of fewer rows is not worth handing to another thread.
@@ -20,6 +20,18 @@ def fields_of(query: Query) -> list[Field]:
     groups = [] if query.grouping is None else group_fields(query.grouping)
     fields = [value_field(query), *groups, *map(condition_field, query.where)]
     return [field for field in fields if field.names]
+
+
+def labels_of(query: Query) -> Iterator[tuple[LabelView, Iterable[Label] | None]]:
+    """Each way in which a query reads labels, and its public ones, if it has a list."""
+    if isinstance(query, LabelCounts):
+        yield (value_field(query), query.match, query.intervals), query.labels
+    if (grouping := query.grouping) is not None:
+        for i, field in enumerate(group_fields(grouping)):
+            listed = None if grouping.keys is None else [key[i] for key in grouping.keys]
+            yield (field, grouping.match, grouping.intervals[i]), listed
+    for each in query.where:
+        yield (condition_field(each), each.match, each.intervals), each.labels
 
 
 class Answer:
@@ -72,6 +84,32 @@ class _ForFoundGroups(Answer):
 
     def summary(self) -> Summary:
         return self._sum.summary()
+
+
+class Inspected(Answer):
+    """An answer that also says what became of the cells. `bounds` are for `clamped`."""
+
+    def __init__(self, query: Query, bounds: tuple[float, float] | None) -> None:
+        (self._answer,) = answers_to([replace(query, where=())])
+        self.query, self.groups, self._bounds = query, None, bounds
+        self._reading = Reading(rows_dropped=0 if query.where else None)
+
+    def add(self, batch: Meanings) -> None:
+        kept = batch.where(self.query.where)
+        found = Reading(rows_dropped=batch.records - kept.records if self.query.where else None)
+        if kept.rows:
+            self._answer.add(kept)
+            self._answer.describe(kept, found, self._bounds)
+        if kept.rows and kept.has_people:
+            people = kept.people.of_row + 1  # 0 takes the rows without a person
+            rows = kept.occurrences(people, int(people.max()) + 1)
+            found.rows_without_person = int(rows[0])
+            found.people = int(np.count_nonzero(rows[1:]))
+            found.repeated_people = int(np.count_nonzero(rows[1:] > 1))
+        self._reading.add(found)
+
+    def summary(self) -> Summary:
+        return replace(self._answer.summary(), reading=self._reading)
 
 
 def answers_to(queries: Sequence[Query]) -> list[Answer]:

@@ -1,6 +1,6 @@
 """From batches to summaries: the one implementation, for every form of data.
 
-With people there is a single batch, so that all of a person's rows are seen together.
+With people, a batch has all the rows of everyone in it.
 """
 
 import math
@@ -14,7 +14,6 @@ from ..._arrays import Floats, Integers
 from ..cells.rules import found_labels, label_text, spell
 from ..cells.segments import take
 from ..readers.batches import NO_COLUMN, Field
-from .bins import Bins
 from .meanings import GroupFinder, Labels, Meanings, label_field, rows_where
 from .queries import (
     BinCounts,
@@ -111,21 +110,33 @@ class _Labels(Summariser):
 
     def add(self, batch: Meanings) -> None:
         column = self._column(batch)
-        if self._is_open:  # in sorted order, which settles a tie that the hash leaves
-            for form in sorted(set(column.forms).difference(self._index, [None]), key=label_text):
+        if self._is_open:
+            for form in set(column.forms).difference(self._index, [None]):
                 self._index[form] = len(self._forms)
                 self._forms.append(form)
-        positions = column.positions(self._index)
         if batch.has_people:
-            self._count_people(batch, take(positions, column.codes, -1))
-        elif self._groups is not None:
+            forms, index = self._forms, self._index
+            if self._is_open:  # in the order of their texts, so that no one else's bear on a share
+                forms = sorted(set(column.forms) - {None}, key=label_text)
+                index = {form: i for i, form in enumerate(forms)}
+            items = take(column.positions(index), column.codes, -1)
+            groups, items, weights = self._shares(batch, items, forms)
+            if self._is_open:
+                items = np.array([self._index[form] for form in forms], np.int64)[items]
+            self._add(groups, items, weights)
+            return
+        positions = column.positions(self._index)
+        if self._groups is not None:
             self._count_rows(batch, take(positions, column.codes, -1))
         else:
             counts = batch.occurrences(column.codes, len(positions))
             self._add(None, positions[positions >= 0], counts[positions >= 0])
 
-    def _count_people(self, batch: Meanings, items: Integers) -> None:
-        owners, size = batch.owners(items >= 0, self._groups), max(len(self._forms), 1)
+    def _shares(
+        self, batch: Meanings, items: Integers, forms: list[Label]
+    ) -> tuple[Integers | None, Integers, Integers | None]:
+        """What people add: groups, positions among `forms`, and weights unless all are 1."""
+        owners, size = batch.owners(items >= 0, self._groups), max(len(forms), 1)
         if self._query.max_rows is not None:
             owner, items, weights = spread(
                 owners.of_row,
@@ -136,14 +147,14 @@ class _Labels(Summariser):
                 lambda some: batch.people.offsets(owners.people_of(some)),
                 at_most=True,
             )
-            self._add(owners.groups_of(owner), items, weights)
-            return
+            return owners.groups_of(owner), items, weights
         pairs, _ = summed(owners.of_row * size + items[owners.rows], None)
         owner, items = np.divmod(pairs, size)
         if (limit := self._query.max_items) is not None:
-            keep = batch.people.kept(owner, owners.people_of(owner), items, limit, self._text_of)
+            people = owners.people_of(owner)
+            keep = batch.people.kept(owner, people, items, limit, lambda i: label_text(forms[i]))
             owner, items = owner[keep], items[keep]
-        self._add(owners.groups_of(owner), items, None)
+        return owners.groups_of(owner), items, None
 
     def _text_of(self, item: int) -> str:
         return label_text(self._forms[item])
@@ -177,7 +188,7 @@ class _Labels(Summariser):
 
 class _Bins(Summariser):
     def __init__(self, query: BinCounts, groups: GroupFinder | None) -> None:
-        self._query, self._bins = query, Bins(query.edges)
+        self._query, self._bins = query, query.bins
         super().__init__(query, groups, len(query.edges) + 1)
 
     def add(self, batch: Meanings) -> None:

@@ -20,6 +20,9 @@ _MOST_REMEMBERED = 1 << 20
 #: A text is remembered only while its length, times the number of those before it, is under this.
 _REMEMBERED_CHARACTERS = 1 << 25
 
+#: One way to read a column as labels: the arguments of `Meanings.labels`.
+type LabelView = tuple[Field, Match, IntervalLabels | None]
+
 
 class Labels(NamedTuple):
     """A column's distinct stored values, the normal form of each, and the code of each row."""
@@ -145,7 +148,7 @@ class Meanings:
         remembered: dict[Match, dict[str, Label | None]],
     ) -> None:
         self.rows, self.counts, self.has_people = batch.rows, batch.counts, ids is not None
-        self._segments, self._ids = batch.segments, ids
+        self._segments, self.ids = batch.segments, ids
         self._decimal, self._remembered = decimal, remembered
         self._labels: dict[tuple[Field, Match], Labels] = {}
         self._numbers: dict[Segment, Floats] = {}
@@ -229,8 +232,8 @@ class Meanings:
     @cached_property
     def people(self) -> People:
         """The people, if `has_people`."""
-        assert self._ids is not None
-        return People(self._ids)
+        assert self.ids is not None
+        return People.of(self.ids)
 
     def owners(self, usable: NDArray[np.bool_], groups: GroupFinder | None) -> Owners:
         """The usable rows that have a person, in the groups that their person keeps."""

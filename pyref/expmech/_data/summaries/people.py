@@ -6,7 +6,6 @@ depends neither on the order of the rows, nor on other people, nor on the form o
 
 import re
 from collections.abc import Callable, Hashable, Iterable
-from copy import copy
 from hashlib import blake2b
 from typing import Self
 
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..._arrays import Integers
 from ..cells.rules import person_id
-from ..cells.segments import Segment, Values, as_objects, factorize, take
+from ..cells.segments import Codes, Segment, Values, as_objects, factorize, take
 from .totals import stable_order, starts_of
 
 type Hashes = NDArray[np.uint64]
@@ -45,21 +44,24 @@ def _mixed(words: Hashes) -> Hashes:
 class People:
     """The person of each row, numbered from 0, or -1 for a row without one."""
 
-    def __init__(self, ids: Segment) -> None:
+    def __init__(self, forms: Values, codes: Codes) -> None:
+        """From the distinct normal forms of the ids, and the code of each row."""
+        self._ids, self.of_row = forms, codes.astype(np.int64, copy=False)
+
+    @classmethod
+    def of(cls, ids: Segment) -> Self:
+        """The people of some stored ids."""
         values, codes = ids.ids()
-        self._ids: Values = values
-        self.of_row: Integers = codes.astype(np.int64, copy=False)
-        if isinstance(values, list) or values.dtype.kind == "f":  # integers are their own forms
-            numbered: dict[Hashable, int] = {None: -1}
-            forms = map(person_id, as_objects(values))
-            people = [numbered.setdefault(form, len(numbered) - 1) for form in forms]
-            self._ids, self.of_row = list(numbered)[1:], take(np.array(people, np.int64), codes, -1)
+        if not isinstance(values, list) and values.dtype.kind != "f":
+            return cls(values, codes)  # integers are their own forms
+        numbered: dict[Hashable, int] = {None: -1}
+        forms = map(person_id, as_objects(values))
+        people = [numbered.setdefault(form, len(numbered) - 1) for form in forms]
+        return cls(list(numbered)[1:], take(np.array(people, np.int64), codes, -1))
 
     def of_rows(self, rows: Integers) -> Self:
         """The people of some of the rows, under the same numbers."""
-        some = copy(self)
-        some.of_row = self.of_row[rows]
-        return some
+        return type(self)(self._ids, self.of_row[rows])
 
     def _hashes(self, people: Integers) -> Hashes:
         if not isinstance(self._ids, list):

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ..._arrays import Floats, Integers
 from ..cells.rules import Label as Label
 from ..cells.rules import Match as Match
+from .bins import Bins
 from .intervals import IntervalLabels
 from .steps import Steps
 
@@ -109,6 +110,11 @@ class BinCounts(Filtered):
     #: From 1 to 2²⁰.
     units: int = 1
 
+    @cached_property
+    def bins(self) -> Bins:
+        """The bins between the edges."""
+        return Bins(self.edges)
+
 
 @dataclass(frozen=True, eq=False)
 class RatingSums(Filtered):
@@ -169,6 +175,8 @@ class Summary:
     keys: list[tuple[str, ...]] | None = None
     #: Where it was asked for: how many people keep each group.
     sizes: Integers | None = None
+    #: Only for `inspect`.
+    reading: Reading | None = None
 
     def entries(self) -> tuple[Integers, Integers, NDArray[Any]]:
         """All the tallies end to end: each total's group, its index, and the total."""
@@ -203,3 +211,11 @@ class Reading:
     rows_dropped: int | None = None
     #: The records of a text file that span lines. None for other data.
     multiline_records: int | None = None
+
+    def add(self, other: Reading) -> None:
+        """Take in the reading of some other people's rows."""
+        for name, count in vars(other).items():
+            if isinstance(count, int):
+                setattr(self, name, (getattr(self, name) or 0) + count)
+        for text, count in other.unmatched.items():
+            self.unmatched[text] = self.unmatched.get(text, 0) + count

@@ -1,11 +1,11 @@
 """The summaries of disjoint sets of people add up."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
 from ..._arrays import Integers
-from .queries import Summary
+from .queries import Reading, Summary
 from .totals import ANY_ITEMS, Totals
 
 _ANY_GROUPS = 2**63 // ANY_ITEMS
@@ -33,16 +33,17 @@ class SummarySum:
         self._labels: dict[str, int] | None = None if first.labels is None else {}
         self._sizes = None if first.sizes is None else Totals(1, _ANY_GROUPS)
         self._totals, self._groups = Totals(_ANY_GROUPS, ANY_ITEMS), len(first.tallies)
+        self._reading = None if first.reading is None else Reading()
         #: No total is greater in size.
         self._bound = 0
         self.add(first)
 
     def add(self, summary: Summary) -> None:
         """Take in the summary of some more people."""
-        tallies, nothing = summary.tallies, np.empty(0, np.int64)
-        groups = np.arange(len(tallies))
-        items = np.concatenate([nothing, *(tally.index for tally in tallies)])
-        totals = np.concatenate([nothing, *(tally.total for tally in tallies)])
+        groups = np.arange(len(summary.tallies))
+        in_group, items, totals = summary.entries()
+        if self._reading is not None and summary.reading is not None:
+            self._reading.add(summary.reading)
         if self._keys is not None:
             groups = _numbered(self._keys, summary.keys or ())
             self._groups = len(self._keys)
@@ -51,7 +52,7 @@ class SummarySum:
         if self._sizes is not None:
             self._sizes.add(groups, summary.sizes)
         self._bound += int(np.abs(totals).max(initial=0))
-        keys = groups.repeat([len(tally.index) for tally in tallies]) * ANY_ITEMS + items
+        keys = groups[in_group] * ANY_ITEMS + items
         self._totals.add(keys, totals if self._bound < 2**63 else totals.astype(object))
 
     def summary(self) -> Summary:
@@ -71,4 +72,14 @@ class SummarySum:
         size = int(items.max(initial=0)) + 1
         ordered = Totals(self._groups, size)
         ordered.add(group_ranks[groups] * size + items, totals)
-        return Summary(ordered.tallies(), labels, keys, sizes)
+        return Summary(ordered.tallies(), labels, keys, sizes, self._reading)
+
+
+def added(parts: Iterable[Sequence[Summary]]) -> list[Summary]:
+    """The summary for each of some queries, from those of at least one set of people."""
+    parts = iter(parts)
+    sums = list(map(SummarySum, next(parts)))
+    for summaries in parts:
+        for total, summary in zip(sums, summaries, strict=True):
+            total.add(summary)
+    return [total.summary() for total in sums]

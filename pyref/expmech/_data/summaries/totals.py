@@ -12,7 +12,7 @@ from .queries import Tally
 #: Up to this many keys, every one gets a slot, once there is a row to every so many of them.
 _MOST_DENSE, _KEYS_A_ROW = 1 << 22, 32
 #: Otherwise rows are held until there are this many, and then merged.
-_MOST_HELD = 1 << 24
+_MOST_HELD = 1 << 22
 #: More items than any data has, and few enough that a group and an item make one int64.
 ANY_ITEMS = 1 << 36
 

@@ -1,0 +1,189 @@
+"""Many people's rows, split into parts so that each part has all the rows of its people.
+
+A hash of an id's normal form gives its bucket, and a part is some consecutive buckets. What is
+stored of a row is its meaning: its id's form, its numbers, and a code for each of its labels.
+"""
+
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ..._arrays import Floats, Integers
+from ..cells.ids import TEXT, IdForms, Ids
+from ..cells.rules import label_text, spell
+from ..cells.segments import Codes, factorize, take
+from ..readers.batches import Field
+from .intervals import IntervalLabels
+from .meanings import Labels, LabelView, Meanings
+from .people import People
+from .queries import Label, Match
+from .spill import Pile, Spill
+
+BUCKETS = 256
+#: 2⁶⁴ over the golden ratio. The top bits of its product with a word depend on all of the word's.
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+#: A part of so many bytes is summed up within the processor's cache.
+PART_BYTES = 1 << 22
+#: Python sees each label once in every part. So a part has this many more for each, if it may.
+_BYTES_A_LABEL = 1 << 11
+
+
+def _by_bucket(buckets: NDArray[np.uint8]) -> tuple[Integers, Integers]:
+    """The order that sorts by bucket; and where each bucket starts, and then the last one ends."""
+    counts = np.bincount(buckets, minlength=BUCKETS)
+    return buckets.argsort(kind="stable"), np.append(0, counts.cumsum())
+
+
+class _Vocabulary:
+    """A code for each cell of one column of labels.
+
+    If only some `listed` forms matter, each has one code, and other cells have none.
+    """
+
+    def __init__(self, listed: Collection[Label] | None) -> None:
+        self._is_open, self.forms = listed is None, list(listed or ())
+        self._texts = list(map(label_text, self.forms))
+        self._codes: dict[Any, int] = {form: i for i, form in enumerate(self.forms)}
+
+    def _code(self, cell: Any, form: Label | None) -> int:
+        if form is None:
+            return -1
+        code = self._codes.setdefault((text := spell(cell), form), len(self.forms))
+        if code == len(self.forms):
+            self._texts.append(text)
+            self.forms.append(form)
+        return code
+
+    def codes(self, column: Labels) -> Codes:
+        """The code of each row."""
+        if self._is_open:
+            codes = np.fromiter(map(self._code, column.values, column.forms, strict=True), np.int32)
+        else:
+            codes = column.positions(self._codes).astype(np.int32)
+        return take(codes, column.codes, -1)
+
+    def labels(self, codes: Codes) -> Labels:
+        """The column that some rows make."""
+        if len(self.forms) * _BYTES_A_LABEL <= PART_BYTES:
+            return Labels(self._texts, [*self.forms], codes.astype(np.int64))
+        present, codes = factorize(codes)
+        return Labels(
+            [None if code < 0 else self._texts[code] for code in present.tolist()],
+            [None if code < 0 else self.forms[code] for code in present.tolist()],
+            codes,
+        )
+
+
+class _Part(Meanings):
+    def __init__(
+        self, people: People, labels: dict[LabelView, Labels], numbers: dict[Field, Floats]
+    ) -> None:
+        self.rows, self.counts, self.has_people = len(people.of_row), None, True
+        self.people, self._columns, self._blocks, self._groups = people, labels, numbers, {}
+
+    def labels(self, field: Field, match: Match, intervals: IntervalLabels | None) -> Labels:
+        return self._columns[field, match, intervals]
+
+    def numbers(self, field: Field) -> list[Floats]:
+        return [self._blocks[field]]
+
+
+class Parts:
+    """Batches go in, and parts come out. `labels` has the forms that matter, or None if all do."""
+
+    def __init__(
+        self,
+        spill: Spill,
+        labels: Mapping[LabelView, Collection[Label] | None],
+        numbers: Sequence[Field],
+    ) -> None:
+        self._forms, self._numbers = IdForms(), {f: f"x{i}" for i, f in enumerate(numbers)}
+        self._vocabularies = {view: _Vocabulary(listed) for view, listed in labels.items()}
+        record = [
+            ("key", np.int64),
+            *((name, np.float64, (len(field.names),)) for field, name in self._numbers.items()),
+            ("labels", np.int32, (len(labels),)),
+            ("kind", np.int8),
+        ]
+        self._rows = Pile(spill, np.dtype(record, align=True))
+        #: Of the ids that are text. A row's key is then the position of its own in the run.
+        self._lengths, self._characters = Pile(spill, np.int64), Pile(spill, np.uint8)
+
+    def add(self, batch: Meanings) -> None:
+        """Take in a batch. Only one thread at a time may."""
+        assert batch.ids is not None
+        ids = self._forms.of(batch.ids)
+        buckets = (ids.words().view(np.uint64) * _GOLDEN >> np.uint64(56)).astype(np.uint8)
+        rows = np.zeros(batch.rows, self._rows.dtype)
+        rows["key"], rows["kind"] = self._add_texts(ids, buckets), ids.kinds
+        for field, name in self._numbers.items():
+            np.concatenate(batch.numbers(field), axis=1, out=rows[name])
+        for i, (view, vocabulary) in enumerate(self._vocabularies.items()):
+            rows["labels"][:, i] = vocabulary.codes(batch.labels(*view))
+        order, starts = _by_bucket(buckets)
+        self._rows.add(rows.take(order), starts)
+
+    def _add_texts(self, ids: Ids, buckets: NDArray[np.uint8]) -> Integers:
+        """Store the texts of some rows' ids, and give the rows' keys to them."""
+        keys, is_text = ids.keys, np.flatnonzero(ids.kinds == TEXT)
+        used, codes = factorize(keys[is_text])
+        bucket_of = np.empty(len(used), np.uint8)
+        bucket_of[codes] = buckets[is_text]
+        order, starts = _by_bucket(bucket_of)
+        offsets, characters = np.zeros(1, np.int64), np.empty(0, np.uint8)
+        if len(used):
+            keys, positions = keys.copy(), np.empty(len(used), np.int64)
+            positions[order] = np.arange(len(used))
+            keys[is_text] = positions.take(codes)
+            _, ends, data = ids.texts.take(used[order]).buffers()
+            offsets = np.frombuffer(ends, np.int64, len(used) + 1)
+            characters = np.frombuffer(data, np.uint8, offsets[-1])
+        self._lengths.add(np.diff(offsets), starts)
+        self._characters.add(characters, offsets[starts])
+        return keys
+
+    @cached_property
+    def _bytes_before(self) -> Integers:
+        rows = self._rows.bytes_before()
+        return rows + self._lengths.bytes_before() + self._characters.bytes_before()
+
+    def size(self, buckets: range) -> int:
+        """The bytes that some buckets take, once every batch is in."""
+        return int(self._bytes_before[buckets.stop] - self._bytes_before[buckets.start])
+
+    def ranges(self, most_bytes: int) -> Iterator[range]:
+        """The buckets of each part that has rows. Only a single bucket may pass `most_bytes`."""
+        labels = math.prod(len(each.forms) + 1 for each in self._vocabularies.values())
+        size, start = min(max(PART_BYTES, labels * _BYTES_A_LABEL), most_bytes), 0
+        for stop in range(1, BUCKETS + 1):
+            if stop == BUCKETS or self.size(range(start, stop + 1)) > size:
+                if self.size(range(start, stop)):
+                    yield range(start, stop)
+                start = stop
+
+    def _ids(self, rows: NDArray[Any], buckets: range) -> Ids:
+        ids = Ids(rows["kind"].copy(), rows["key"].copy())
+        first, last = self._lengths.before(buckets.start), self._lengths.before(buckets.stop)
+        if (first == last).all():
+            return ids
+        in_run = self._rows.before(buckets.stop) - self._rows.before(buckets.start)
+        shifts = ((last - first).cumsum() - last).repeat(in_run)
+        np.add(ids.keys, shifts, out=ids.keys, where=ids.kinds == TEXT)
+        offsets = np.append(0, self._lengths.read(buckets).cumsum())
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(self._characters.read(buckets))]
+        texts = pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
+        return ids._replace(texts=texts)
+
+    def part(self, buckets: range) -> Meanings:
+        """The rows of some buckets. Any thread may ask."""
+        rows, vocabularies = self._rows.read(buckets), enumerate(self._vocabularies.items())
+        return _Part(
+            People(*self._forms.numbered(self._ids(rows, buckets))),
+            {view: each.labels(rows["labels"][:, i]) for i, (view, each) in vocabularies},
+            {field: rows[name].copy() for field, name in self._numbers.items()},
+        )
