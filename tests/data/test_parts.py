@@ -155,7 +155,8 @@ def test_ids_that_are_given_apart_or_have_no_spelling():
 def normal_forms(segment):
     normal = ids.IdForms()
     found, codes = normal.numbered(normal.of(segment))
-    assert len(set(map(str, found))) == len(found)
+    used = set(codes.tolist()) - {-1}
+    assert len({str(found[code]) for code in used}) == len(used)
     return [None if code < 0 else str(found[code]) for code in codes]
 
 

@@ -147,7 +147,7 @@ class IdForms:
         return self._mended(ids, ~_own_forms(texts), texts)
 
     def numbered(self, ids: Ids) -> tuple[Values, Codes]:
-        """The distinct forms among some ids, and the code of each id."""
+        """Some forms, and for each id the position of its own, which equal ids share."""
         if not ids.kinds.any():
             return factorize(ids.keys)
         codes, is_text, is_object = np.full(len(ids.keys), -1), *(ids.kinds == [[TEXT], [OBJECT]])

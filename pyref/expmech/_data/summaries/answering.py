@@ -45,9 +45,10 @@ class Answer:
     def add(self, batch: Meanings) -> None:
         """Take in the rows of a batch that pass the filter."""
         if (batch := batch.where(self.query.where)).rows:
-            self._add_rows(batch)
+            self.add_kept(batch)
 
-    def _add_rows(self, batch: Meanings) -> None:
+    def add_kept(self, batch: Meanings) -> None:
+        """Take in some rows, all of which pass the filter."""
         self._part.add(batch)
         if self.groups is not None and self._sizes is not None:
             self._sizes += batch.sizes(self._part.usable(batch), self.groups)
@@ -72,10 +73,10 @@ class _ForFoundGroups(Answer):
         nothing = replace(self._part.summary(), tallies=[], keys=[], sizes=np.empty(0, np.int64))
         self._sum = SummarySum(nothing)
 
-    def _add_rows(self, batch: Meanings) -> None:
+    def add_kept(self, batch: Meanings) -> None:
         groups = FoundGroups(self._grouping, batch.group_labels(self._grouping), batch.rows)
         own = Answer(self.query, groups)
-        own._add_rows(batch)
+        own.add_kept(batch)
         self._part, summary = own._part, own.summary()
         assert summary.sizes is not None
         kept = np.flatnonzero(summary.sizes).tolist()
@@ -90,7 +91,7 @@ class Inspected(Answer):
     """An answer that also says what became of the cells. `bounds` are for `clamped`."""
 
     def __init__(self, query: Query, bounds: tuple[float, float] | None) -> None:
-        (self._answer,) = answers_to([replace(query, where=())])
+        (self._answer,) = answers_to([query])
         self.query, self.groups, self._bounds = query, None, bounds
         self._reading = Reading(rows_dropped=0 if query.where else None)
 
@@ -98,7 +99,7 @@ class Inspected(Answer):
         kept = batch.where(self.query.where)
         found = Reading(rows_dropped=batch.records - kept.records if self.query.where else None)
         if kept.rows:
-            self._answer.add(kept)
+            self._answer.add_kept(kept)
             self._answer.describe(kept, found, self._bounds)
         if kept.rows and kept.has_people:
             people = kept.people.of_row + 1  # 0 takes the rows without a person
