@@ -11,7 +11,7 @@ import pytest
 
 import expmech
 from expmech import TableFile
-from expmech._data.readers import batches, delimited, excel, files, header, parquet, rows
+from expmech._data.readers import batches, delimited, excel, files, header, parquet, pieces, rows
 from expmech._data.readers.batches import Field
 from expmech._data.summaries import meanings
 
@@ -112,7 +112,7 @@ def test_equal_cells_of_a_parquet_file_are_not_unpacked():
 
 
 def test_other_text_of_a_parquet_file_comes_in_batches(monkeypatch):
-    monkeypatch.setattr(parquet, "BATCH_BYTES", MB)
+    monkeypatch.setattr(pieces, "BATCH_BYTES", MB)
     file = long_cells(40_000, use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY")
     most, count = arrow_bytes_held(file)
     assert count == 40_000

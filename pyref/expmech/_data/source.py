@@ -23,6 +23,7 @@ from .summaries.counting import value_field
 from .summaries.inquiry import Inquiry
 from .summaries.meanings import Meanings
 from .summaries.queries import BinCounts, Label, Match, Query, Reading, Summary
+from .summaries.summary_sum import add_reading
 lazy from .cluster import summarise_on_executors
 lazy from .readers.engines import Arrow, Spark, engine_reader
 
@@ -172,7 +173,7 @@ class Source:
             reading.people = reading.repeated_people = reading.rows_without_person = 0
         (summary,) = self._answer(reader, Inquiry([query], inspects=True, bounds=bounds))
         assert summary.reading is not None
-        reading.add(summary.reading)
+        add_reading(reading, summary.reading)
         reading.multiline_records = reader.multiline_records
         return summary, reading
 

@@ -9,7 +9,7 @@ from ..readers.batches import Field
 from .counting import summariser, value_field
 from .meanings import FoundGroups, GroupFinder, LabelView, Meanings, condition_field, group_fields
 from .queries import Grouping, Label, LabelCounts, Query, Reading, Summary
-from .summary_sum import SummarySum
+from .summary_sum import SummarySum, add_reading
 
 #: A batch of fewer rows is not worth handing to another thread.
 _MANY_ROWS = 1 << 17
@@ -107,7 +107,7 @@ class Inspected(Answer):
             found.rows_without_person = int(rows[0])
             found.people = int(np.count_nonzero(rows[1:]))
             found.repeated_people = int(np.count_nonzero(rows[1:] > 1))
-        self._reading.add(found)
+        add_reading(self._reading, found)
 
     def summary(self) -> Summary:
         return replace(self._answer.summary(), reading=self._reading)

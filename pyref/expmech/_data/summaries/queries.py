@@ -211,11 +211,3 @@ class Reading:
     rows_dropped: int | None = None
     #: The records of a text file that span lines. None for other data.
     multiline_records: int | None = None
-
-    def add(self, other: Reading) -> None:
-        """Take in the reading of some other people's rows."""
-        for name, count in vars(other).items():
-            if isinstance(count, int):
-                setattr(self, name, (getattr(self, name) or 0) + count)
-        for text, count in other.unmatched.items():
-            self.unmatched[text] = self.unmatched.get(text, 0) + count

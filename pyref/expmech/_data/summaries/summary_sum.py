@@ -22,6 +22,15 @@ def _ranks[Name: (str, tuple[str, ...])](numbers: dict[Name, int]) -> tuple[list
     return names, _numbered(numbers, names).argsort()
 
 
+def add_reading(total: Reading, other: Reading) -> None:
+    """Add to one reading that of some other people's rows."""
+    for name, count in vars(other).items():
+        if isinstance(count, int):
+            setattr(total, name, (getattr(total, name) or 0) + count)
+    for text, count in other.unmatched.items():
+        total.unmatched[text] = total.unmatched.get(text, 0) + count
+
+
 class SummarySum:
     """The sum of some summaries of one query. Found groups and labels are matched by their texts.
 
@@ -43,7 +52,7 @@ class SummarySum:
         groups = np.arange(len(summary.tallies))
         in_group, items, totals = summary.entries()
         if self._reading is not None and summary.reading is not None:
-            self._reading.add(summary.reading)
+            add_reading(self._reading, summary.reading)
         if self._keys is not None:
             groups = _numbered(self._keys, summary.keys or ())
             self._groups = len(self._keys)
