@@ -7,6 +7,7 @@ rows of one hash to one task, and that task sums them up as one machine would.
 import pickle
 import re
 import traceback
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from compression import zstd
 from dataclasses import replace
@@ -16,6 +17,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+lazy from pyspark.sql.functions import lit
 
 from .. import __version__
 from .._errors import ClusterError, Error
@@ -39,15 +41,18 @@ _SUMMARIES = "summaries binary"
 _OPENING, _CLOSING = "<<expmech: ", ">>"
 
 
-def _packed(summaries: list[Summary]) -> Any:
-    """A record batch of one cell. A total takes a byte or two, where its arrays take sixteen."""
+def _packed(summaries: list[Summary]) -> bytes:
+    """A total then takes a byte or two, where in its arrays it takes sixteen."""
     flat = []
     for summary in summaries:
         _, items, totals = summary.entries()
         lengths = [len(tally.index) for tally in summary.tallies]
         flat.append((replace(summary, tallies=[]), lengths, np.diff(items, prepend=0), totals))
-    cell = zstd.compress(pickle.dumps(flat))
-    return pa.record_batch({"summaries": pa.array([cell], pa.binary())})
+    return zstd.compress(pickle.dumps(flat))
+
+
+def _one_cell(summaries: list[Summary]) -> Any:
+    return pa.record_batch({"summaries": pa.array([_packed(summaries)], pa.binary())})
 
 
 def _unpacked(cell: bytes) -> list[Summary]:
@@ -77,11 +82,11 @@ def _summarised(
         Meanings(batch, None if person is None else batch.segments[person][0], ".", remembered)
         for batch in map(partial(batch_from, places), columns)
     )
-    yield _packed(inquiry.of_rows(batches) if person is None else inquiry.of_people(batches, 1))
+    yield _one_cell(inquiry.of_rows(batches) if person is None else inquiry.of_people(batches, 1))
 
 
 def _summed(pieces: Iterator[Any]) -> Iterator[Any]:
-    yield _packed(added(_unpacked(cell.as_py()) for piece in pieces for cell in piece.column(0)))
+    yield _one_cell(added(_unpacked(cell.as_py()) for piece in pieces for cell in piece.column(0)))
 
 
 def told(error: Exception) -> str:
@@ -122,12 +127,19 @@ def _shipped(task: Task) -> Task:
     return run
 
 
+def _mapped(frame: Any, task: Task, schema: Any) -> Any:
+    """What a task makes of each partition."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "PySpark .* pandas")  # which no task uses
+        return frame.mapInArrow(_shipped(task), schema)
+
+
 def _by_person(frame: Any, column: int) -> Any:
     """The frame, with all the rows of a person in one partition."""
     if frame.schema[column].dataType.typeName() in _INTEGERS:
         return frame.repartition(frame.columns[column])
     schema = frame.selectExpr("*", "0L AS word").schema.toNullable()
-    hashed = frame.mapInArrow(_shipped(partial(_with_words, column)), schema)
+    hashed = _mapped(frame, partial(_with_words, column), schema)
     return hashed.repartition("word").drop("word")
 
 
@@ -138,12 +150,12 @@ def summarise_on_executors(
     places, frame = reader.rows(fields, person is not None)
     if person is not None:
         frame = _by_person(frame, used(places).index(places[person][0]))
-    parts = frame.mapInArrow(_shipped(partial(_summarised, inquiry, places, person)), _SUMMARIES)
+    parts = _mapped(frame, partial(_summarised, inquiry, places, person), _SUMMARIES)
     # With the summaries of no one, some task runs even if there is no row.
-    nobody = pa.table(_packed(inquiry.of_rows(iter(()))))
-    parts = parts.union(frame.sparkSession.createDataFrame(nobody, _SUMMARIES))
+    nobody = lit(_packed(inquiry.of_rows(iter(()))))
+    parts = parts.union(frame.sparkSession.range(1, numPartitions=1).select(nobody))
     try:
-        ((cell,),) = parts.repartition(1).mapInArrow(_shipped(_summed), _SUMMARIES).collect()
+        ((cell,),) = _mapped(parts.repartition(1), _summed, _SUMMARIES).collect()
     except Exception as error:
         if ours := re.search(f"{_OPENING}(.*?){_CLOSING}", str(error)):
             raise ClusterError(ours[1]) from None
