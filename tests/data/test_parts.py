@@ -272,7 +272,7 @@ expmech.mode(visits(), column=1, person=0, candidates=["a"], epsilon=1)
 ON_A_SMALL_DISK = """
 file = expmech.TableFile("t.csv", content=b"id,x\\n" + b"1,a\\n" * 600_000)
 table = expmech.PrivateTable(file, person="id", epsilon=1)
-for room in (0, 10**6, 600_000 * 16 - 1, resource.RLIM_INFINITY):
+for room in (0, 10**6, 600_000 * 10 - 1000, resource.RLIM_INFINITY):
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
     try:
         table.mode("x", candidates=["a"], epsilon=1)

@@ -14,7 +14,7 @@ from ..readers.batches import Batch, Field
 from .intervals import IntervalLabels
 from .people import People
 from .queries import Condition, Grouping, Label, Match
-from .totals import stable_order, starts_of
+from .totals import ranked
 
 _MOST_REMEMBERED = 1 << 20
 #: A text is remembered only while its length, times the number of those before it, is under this.
@@ -241,18 +241,19 @@ class Meanings:
         if groups is None:
             chosen = rows_where(usable)
             return Owners(chosen, self.people.of_row[chosen])
-        size = len(groups.keys)
-        rows = np.flatnonzero(usable & (self.groups(groups) >= 0))
-        keys = self.people.of_row[rows] * size + self.groups(groups)[rows]
-        order = stable_order(keys)
-        rows, keys = rows[order], keys[order]
-        starts = starts_of(keys)
-        people, in_group = np.divmod(keys[starts], size)
-        sizes = np.diff(starts, append=len(rows))
+        usable &= self.groups(groups) >= 0
+        rows, size = rows_where(usable), len(groups.keys)
+        pairs, codes = ranked(self.people.of_row[rows] * size + self.groups(groups)[rows])
+        people, in_group = np.divmod(pairs, size)
         limit = groups.grouping.max_groups
         keep = self.people.kept(people, people, in_group, limit, groups.text_of)
-        of_row = np.arange(np.count_nonzero(keep)).repeat(sizes[keep])
-        return Owners(rows[keep.repeat(sizes)], of_row, people[keep], in_group[keep])
+        if keep.all():
+            return Owners(rows, codes, people, in_group)
+        stay = np.flatnonzero(keep.take(codes))
+        rows = stay if isinstance(rows, slice) else np.flatnonzero(rows).take(stay)
+        return Owners(
+            rows, (keep.cumsum() - 1).take(codes.take(stay)), people[keep], in_group[keep]
+        )
 
     def sizes(self, usable: NDArray[np.bool_], groups: GroupFinder) -> Integers:
         """How many people keep each group. Without people, its number of usable rows."""

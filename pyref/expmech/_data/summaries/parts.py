@@ -33,6 +33,12 @@ PART_BYTES = 1 << 22
 _BYTES_A_LABEL = 1 << 11
 
 
+def _buckets(words: Integers) -> NDArray[np.uint8]:
+    hashed = words.view(np.uint64) * _GOLDEN
+    hashed >>= np.uint64(56)
+    return hashed.astype(np.uint8)
+
+
 def _by_bucket(buckets: NDArray[np.uint8]) -> tuple[Integers, Integers]:
     """The order that sorts by bucket; and where each bucket starts, and then the last one ends."""
     counts = np.bincount(buckets, minlength=BUCKETS)
@@ -49,6 +55,7 @@ class _Vocabulary:
         self._is_open, self.forms = listed is None, list(listed or ())
         self._texts = list(map(label_text, self.forms))
         self._codes: dict[Any, int] = {form: i for i, form in enumerate(self.forms)}
+        self.dtype = np.int32 if self._is_open else np.min_scalar_type(-1 - len(self.forms))
 
     def _code(self, cell: Any, form: Label | None) -> int:
         if form is None:
@@ -62,15 +69,17 @@ class _Vocabulary:
     def codes(self, column: Labels) -> Codes:
         """The code of each row."""
         if self._is_open:
-            codes = np.fromiter(map(self._code, column.values, column.forms, strict=True), np.int32)
+            codes = np.fromiter(
+                map(self._code, column.values, column.forms, strict=True), self.dtype
+            )
         else:
-            codes = column.positions(self._codes).astype(np.int32)
+            codes = column.positions(self._codes).astype(self.dtype)
         return take(codes, column.codes, -1)
 
     def labels(self, codes: Codes) -> Labels:
         """The column that some rows make."""
         if len(self.forms) * _BYTES_A_LABEL <= PART_BYTES:
-            return Labels(self._texts, [*self.forms], codes.astype(np.int64))
+            return Labels(self._texts, self.forms, codes.astype(np.int64))
         present, codes = factorize(codes)
         return Labels(
             [None if code < 0 else self._texts[code] for code in present.tolist()],
@@ -102,31 +111,27 @@ class Parts:
         labels: Mapping[LabelView, Collection[Label] | None],
         numbers: Sequence[Field],
     ) -> None:
-        self._forms, self._numbers = IdForms(), {f: f"x{i}" for i, f in enumerate(numbers)}
-        self._vocabularies = {view: _Vocabulary(listed) for view, listed in labels.items()}
-        record = [
-            ("key", np.int64),
-            *((name, np.float64, (len(field.names),)) for field, name in self._numbers.items()),
-            ("labels", np.int32, (len(labels),)),
-            ("kind", np.int8),
-        ]
-        self._rows = Pile(spill, np.dtype(record, align=True))
+        self._forms = IdForms()
+        self._kinds, self._keys = Pile(spill, np.int8), Pile(spill, np.int64)
         #: Of the ids that are text. A row's key is then the position of its own in the run.
         self._lengths, self._characters = Pile(spill, np.int64), Pile(spill, np.uint8)
+        self._numbers = {f: Pile(spill, (np.float64, (len(f.names),))) for f in numbers}
+        self._vocabularies = {view: _Vocabulary(listed) for view, listed in labels.items()}
+        self._codes = {view: Pile(spill, each.dtype) for view, each in self._vocabularies.items()}
 
     def add(self, batch: Meanings) -> None:
         """Take in a batch. Only one thread at a time may."""
         assert batch.ids is not None
         ids = self._forms.of(batch.ids)
-        buckets = (ids.words().view(np.uint64) * _GOLDEN >> np.uint64(56)).astype(np.uint8)
-        rows = np.zeros(batch.rows, self._rows.dtype)
-        rows["key"], rows["kind"] = self._add_texts(ids, buckets), ids.kinds
-        for field, name in self._numbers.items():
-            np.concatenate(batch.numbers(field), axis=1, out=rows[name])
-        for i, (view, vocabulary) in enumerate(self._vocabularies.items()):
-            rows["labels"][:, i] = vocabulary.codes(batch.labels(*view))
+        buckets = _buckets(ids.words())
         order, starts = _by_bucket(buckets)
-        self._rows.add(rows.take(order), starts)
+        self._kinds.add(ids.kinds.take(order) if ids.kinds.any() else ids.kinds, starts)
+        self._keys.add(self._add_texts(ids, buckets).take(order), starts)
+        for field, pile in self._numbers.items():
+            first, *others = blocks = batch.numbers(field)
+            pile.add((np.hstack(blocks) if others else first).take(order, axis=0), starts)
+        for view, vocabulary in self._vocabularies.items():
+            self._codes[view].add(vocabulary.codes(batch.labels(*view)).take(order), starts)
 
     def _add_texts(self, ids: Ids, buckets: NDArray[np.uint8]) -> Integers:
         """Store the texts of some rows' ids, and give the rows' keys to them."""
@@ -149,8 +154,10 @@ class Parts:
 
     @cached_property
     def _bytes_before(self) -> Integers:
-        rows = self._rows.bytes_before()
-        return rows + self._lengths.bytes_before() + self._characters.bytes_before()
+        piles = [self._kinds, self._keys, self._lengths, self._characters]
+        piles += [*self._numbers.values(), *self._codes.values()]
+        before: Integers = np.sum([pile.bytes_before() for pile in piles], axis=0)
+        return before
 
     def size(self, buckets: range) -> int:
         """The bytes that some buckets take, once every batch is in."""
@@ -166,12 +173,12 @@ class Parts:
                     yield range(start, stop)
                 start = stop
 
-    def _ids(self, rows: NDArray[Any], buckets: range) -> Ids:
-        ids = Ids(rows["kind"].copy(), rows["key"].copy())
+    def _ids(self, buckets: range) -> Ids:
+        ids = Ids(self._kinds.read(buckets), self._keys.read(buckets))
         first, last = self._lengths.before(buckets.start), self._lengths.before(buckets.stop)
         if (first == last).all():
             return ids
-        in_run = self._rows.before(buckets.stop) - self._rows.before(buckets.start)
+        in_run = self._keys.before(buckets.stop) - self._keys.before(buckets.start)
         shifts = ((last - first).cumsum() - last).repeat(in_run)
         np.add(ids.keys, shifts, out=ids.keys, where=ids.kinds == TEXT)
         offsets = np.append(0, self._lengths.read(buckets).cumsum())
@@ -181,9 +188,11 @@ class Parts:
 
     def part(self, buckets: range) -> Meanings:
         """The rows of some buckets. Any thread may ask."""
-        rows, vocabularies = self._rows.read(buckets), enumerate(self._vocabularies.items())
         return _Part(
-            People(*self._forms.numbered(self._ids(rows, buckets))),
-            {view: each.labels(rows["labels"][:, i]) for i, (view, each) in vocabularies},
-            {field: rows[name].copy() for field, name in self._numbers.items()},
+            People(*self._forms.numbered(self._ids(buckets))),
+            {
+                v: each.labels(self._codes[v].read(buckets))
+                for v, each in self._vocabularies.items()
+            },
+            {field: pile.read(buckets) for field, pile in self._numbers.items()},
         )

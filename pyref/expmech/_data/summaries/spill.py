@@ -1,43 +1,50 @@
-"""Where rows wait until all are read: in memory at first, and then in a file that has no name.
+"""Where rows wait until all are read: the first in memory, and the rest in a file with no name.
 
 Only its owner can open the file, and the system frees it when the process ends, however it ends.
 """
 
 import os
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from tempfile import SpooledTemporaryFile
+from io import BufferedRandom
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from ..._arrays import Integers
 from ..._errors import SpillError
 
-MOST_IN_MEMORY = 1 << 28
+MOST_IN_MEMORY = 200_000_000
+
+#: An array's bytes in memory, or where they start in the file.
+type Place = NDArray[np.uint8] | int
 
 
 class Spill:
-    """Bytes that are written once, and then read by any thread."""
+    """Bytes that one thread writes, and that any thread may then read."""
 
     def __init__(self) -> None:
         # Left to itself, `tempfile` would pass over a TMPDIR that it cannot write to.
         self._folder = os.environ.get("TMPDIR") or None
-        self._file = SpooledTemporaryFile(MOST_IN_MEMORY, dir=self._folder)  # noqa: SIM115
-        self._lock = threading.Lock()
+        self._room, self._lock = MOST_IN_MEMORY, threading.Lock()
+        self._file: BufferedRandom | None = None
 
     def close(self) -> None:
-        """Free the memory or the file."""
-        with suppress(OSError):  # on a full disk, its buffer cannot be flushed
-            self._file.close()
+        """Free the file, if there is one."""
+        if self._file is not None:
+            with suppress(OSError):  # on a full disk, its buffer cannot be flushed
+                self._file.close()
 
     @contextmanager
-    def _in_use(self) -> Iterator[None]:
+    def _opened(self) -> Iterator[BufferedRandom]:
         try:
             with self._lock:
-                yield
+                if self._file is None:
+                    self._file = tempfile.TemporaryFile(dir=self._folder)  # noqa: SIM115
+                yield self._file
         except OSError as error:
             raise SpillError(
                 f"the rows of many people need room in {self._folder or 'the temporary folder'}: "
@@ -45,36 +52,38 @@ class Spill:
                 "Nothing was spent"
             ) from None
 
-    def write(self, items: NDArray[Any]) -> int:
-        """Append an array, and give the position of its first byte."""
-        with self._in_use():
-            start = self._file.tell()
-            self._file.write(items.view(np.uint8).data)
+    def keep(self, data: NDArray[np.uint8]) -> Place:
+        """Take in some bytes."""
+        if len(data) <= self._room:
+            self._room -= len(data)
+            return data
+        with self._opened() as file:
+            start = file.tell()
+            file.write(data.data)
         return start
 
-    def read(self, starts: Integers, lengths: Integers) -> NDArray[np.uint8]:
-        """Some stretches of bytes, end to end."""
-        joined, end = np.empty(lengths.sum(), np.uint8), 0
-        with self._in_use():
-            for start, length in zip(starts.tolist(), lengths.tolist(), strict=True):
-                self._file.seek(start)
-                end += self._file.readinto(joined.data[end : end + length])
-            if end != len(joined):
+    def read(self, place: Place, start: int, into: NDArray[np.uint8]) -> None:
+        """Fill an array with bytes that were kept together, from the one at `start` on."""
+        if not isinstance(place, int):
+            into[:] = place[start : start + len(into)]
+            return
+        with self._opened() as file:
+            file.seek(place + start)
+            if file.readinto(into.data) != len(into):
                 raise OSError(0, "The file was cut short")
-        return joined
 
 
 class Pile:
     """Arrays of one type in a spill. Each is a *run*, whose items are sorted by bucket."""
 
-    def __init__(self, spill: Spill, dtype: DTypeLike) -> None:
-        self._spill, self.dtype = spill, np.dtype(dtype)
-        self._positions: list[int] = []
+    def __init__(self, spill: Spill, dtype: Any) -> None:
+        self._spill, self._dtype = spill, np.dtype(dtype)
+        self._places: list[Place] = []
         self._starts: list[Integers] = []
 
     def add(self, items: NDArray[Any], starts: Integers) -> None:
         """Add a run. `starts` has where each bucket starts in it, and then where the last ends."""
-        self._positions.append(self._spill.write(items))
+        self._places.append(self._spill.keep(items.ravel().view(np.uint8)))
         self._starts.append(starts)
 
     def before(self, bucket: int) -> Integers:
@@ -84,9 +93,15 @@ class Pile:
     def bytes_before(self) -> Integers:
         """For each bucket and for the end, how many bytes come before it in all the runs."""
         items: Integers = np.sum(self._starts, axis=0)
-        return items * self.dtype.itemsize
+        return items * self._dtype.itemsize
 
     def read(self, buckets: range) -> NDArray[Any]:
         """The items of some buckets, run after run."""
-        low, high = (self.before(b) * self.dtype.itemsize for b in (buckets.start, buckets.stop))
-        return self._spill.read(low + self._positions, high - low).view(self.dtype)
+        starts = self.before(buckets.start)
+        counts, size = self.before(buckets.stop) - starts, self._dtype.itemsize
+        items = np.empty(counts.sum(), self._dtype)
+        rest = items.ravel().view(np.uint8)
+        for place, start, count in zip(self._places, starts.tolist(), counts.tolist(), strict=True):
+            self._spill.read(place, start * size, rest[: count * size])
+            rest = rest[count * size :]
+        return items

@@ -13,6 +13,8 @@ from .queries import Tally
 _MOST_DENSE, _KEYS_A_ROW = 1 << 22, 32
 #: Otherwise rows are held until there are this many, and then merged.
 _MOST_HELD = 1 << 22
+#: A table of all the keys up to the greatest is quicker than a sort, if it is no sparser than this.
+_SLOTS_A_KEY = 16
 #: More items than any data has, and few enough that a group and an item make one int64.
 ANY_ITEMS = 1 << 36
 
@@ -34,6 +36,20 @@ def starts_of(ordered: Integers) -> Integers:
     new = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=new[1:])
     return np.flatnonzero(new)
+
+
+def ranked(keys: Integers) -> tuple[Integers, Integers]:
+    """The distinct keys in order, and where each key is among them. All are at least 0."""
+    if (slots := int(keys.max(initial=0)) + 1) <= min(_SLOTS_A_KEY * len(keys), _MOST_DENSE):
+        present, places = np.zeros(slots, bool), np.empty(slots, np.int32)
+        present[keys] = True
+        distinct = np.flatnonzero(present)
+        places[distinct] = np.arange(len(distinct))
+        return distinct, places.take(keys).astype(np.int64)
+    order, ranks = stable_order(keys), np.empty(len(keys), np.int64)
+    starts = starts_of(ordered := keys.take(order))
+    ranks[order] = np.arange(len(starts)).repeat(np.diff(starts, append=len(keys)))
+    return ordered.take(starts), ranks
 
 
 def summed(keys: Integers, weights: NDArray[Any] | None) -> tuple[Integers, NDArray[Any]]:
