@@ -113,7 +113,10 @@ class Sums:
         least = _by_owner(np.minimum, owners, values, np.inf)
         greatest = _by_owner(np.maximum, owners, values, -np.inf)
         shifts = 2 * _HALF - np.frexp(np.maximum(-least, greatest))[1]
-        steps = np.ldexp(values, shifts.take(owners)).astype(np.int64)
+        if shifts.max(initial=0) < sys.float_info.max_exp:  # a product is the same, and quicker
+            steps = (values * np.ldexp(1.0, shifts).take(owners)).astype(np.int64)
+        else:
+            steps = np.ldexp(values, shifts.take(owners)).astype(np.int64)
         high = _totals(owners, steps >> _HALF, counts)
         low = _totals(owners, steps & (2**_HALF - 1), counts)
         self._steps, self._shifts, self._rows, self._least, self._greatest = (
