@@ -8,6 +8,7 @@ import math
 from abc import abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,6 +33,7 @@ def withholds(withhold: object, by_default: bool) -> bool:
     return withhold
 
 
+@lru_cache(maxsize=16)  # every group asks for the same
 def bar_of(size: int, eta: Ratio) -> int:
     """⌈ln(size/β)/η⌉, where β is `UNSUPPORTED` (`ExpMech.drawOrNone_unsupported`)."""
     return math.ceil(log_ratio(size, UNSUPPORTED) / Fraction(*eta))

@@ -140,6 +140,9 @@ class FoundGroups(GroupFinder):
 class Meanings:
     """One batch. `remembered` has the normal forms of the texts of earlier batches."""
 
+    #: The last call of `owners` with groups. Their sizes ask for the same again.
+    _last_owners: tuple[GroupFinder, NDArray[np.bool_], Owners] | None = None
+
     def __init__(
         self,
         batch: Batch,
@@ -241,7 +244,14 @@ class Meanings:
         if groups is None:
             chosen = rows_where(usable)
             return Owners(chosen, self.people.of_row[chosen])
-        usable &= self.groups(groups) >= 0
+        last = self._last_owners
+        if last is None or last[0] is not groups or not np.array_equal(last[1], usable):
+            self._last_owners = last = None  # its memory is free before the next needs any
+            self._last_owners = last = groups, usable, self._owners_in(groups, usable)
+        return last[2]
+
+    def _owners_in(self, groups: GroupFinder, usable: NDArray[np.bool_]) -> Owners:
+        usable = usable & (self.groups(groups) >= 0)
         rows, size = rows_where(usable), len(groups.keys)
         pairs, codes = ranked(self.people.of_row[rows] * size + self.groups(groups)[rows])
         people, in_group = np.divmod(pairs, size)
