@@ -1,10 +1,12 @@
 """How much longer each job takes with the Lean sampler: `python -m benchmarks.samplers [WORD]`.
 
-Each time is that of a whole release through `PrivateTable`, from an Arrow table, the oracle's
-start included. With a word, only the jobs whose names have it are timed.
+Each time is the CPU time of a whole release through `PrivateTable`, from an Arrow table, with that
+of the oracle from its start. With a word, only the jobs whose names have it are timed.
 """
 
+import resource
 import sys
+import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -15,7 +17,7 @@ import pyarrow as pa
 import expmech
 from expmech._oracle.build import build
 
-from .timing import duration, race, table
+from .timing import duration, table
 
 
 class Size(NamedTuple):
@@ -71,7 +73,7 @@ def _top(mechanism: str, **more: Any) -> Release:
 
 
 def _prices(count: int) -> Any:
-    return np.linspace(0.01, 100, count).round(3)
+    return np.arange(1, count + 1) * 100 / count
 
 
 #: Each job's name, the measure of its table's total, and a release that spends 1 or less of it.
@@ -113,9 +115,17 @@ JOBS: list[tuple[str, str, Release]] = [
 ]
 
 
-def _release(measure: str, release: Release, size: Size, sampler: Any) -> None:
+def _clock() -> float:
+    """The CPU seconds of this process, and of the oracles that it has run."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def _seconds(measure: str, release: Release, size: Size, sampler: Any) -> float:
     total: dict[str, Any] = {measure: 1, "delta": 1e-6 if measure == "epsilon" else 0}
-    release(expmech.PrivateTable(survey(size), one_row_each=True, sampler=sampler, **total), size)
+    data, start = survey(size), _clock()
+    release(expmech.PrivateTable(data, one_row_each=True, sampler=sampler, **total), size)
+    return _clock() - start
 
 
 def ratios(word: str = "") -> None:
@@ -123,10 +133,11 @@ def ratios(word: str = "") -> None:
         for name, measure, release in JOBS:
             if word in name:
                 cells = []
-                for size in (SMALL, LARGE):
-                    work = partial(_release, measure, release, size)
-                    t = race({each: partial(work, each) for each in ("python", "lean")}, 2)
-                    cells += [duration(t["lean"]), f"{t['lean'] / t['python']:.1f}×"]
+                for size, rounds in ((SMALL, 7), (LARGE, 2)):
+                    timed = partial(_seconds, measure, release, size)
+                    runs = [(timed("python"), timed("lean")) for _ in range(rounds)]
+                    python, lean = np.min(runs, axis=0)
+                    cells += [duration(lean), f"{lean / python:.1f}×"]
                 yield [name, *cells]
 
     build()

@@ -153,6 +153,14 @@ private theorem encloses_progression (hη : 0 ≤ rate) {bits count term j i : �
     (digitTables bits count rate).length = count := by
   induction count generalizing rate <;> simp [digitTables, *]
 
+theorem scaledProduct_eq (bits a b : ℕ) : scaledProduct bits a b = (a * b) >>> bits := by
+  refine ite_eq_right_iff.2 fun same ↦ ?_
+  have parts : a * b = 2097152 * (a / 2 ^ 21 * b) + a % 2097152 * b := by
+    rw [← mul_assoc, ← add_mul]
+    exact congrArg (· * b) (a.div_add_mod _).symm
+  simp only [same, Nat.shiftRight_eq_div_pow]
+  omega
+
 private theorem encloses_lookUp (hη : 0 ≤ rate) {bits count : ℕ} {beyond : ℕ → ℕ}
     (h : ∀ n : ℕ, beyond n = scaledExp (64 ^ count * rate * n) bits) (n : ℕ) :
     Encloses (lookUp bits beyond (digitTables bits count rate) n) (3 * count + 2)
@@ -165,7 +173,7 @@ private theorem encloses_lookUp (hη : 0 ≤ rate) {bits count : ℕ} {beyond : 
       (term := 2 ^ (bits + 8)) (by constructor <;> simp) hi le_rfl
     have same (l : List ℕ) (i) : l.toArray.getD i 0 = l.getD i 0 := by simp
     simp only [zero_add] at entry
-    rw [digitTables, lookUp, same, same]
+    rw [digitTables, lookUp, same, same, scaledProduct_eq]
     split_ifs with small
     · exact (entry small).mono (by omega)
     have higher : 0 ≤ 64 * rate := by positivity
@@ -212,11 +220,13 @@ end Powers
 
 @[simp] theorem Decay.powers_of (rate : ℚ) (n : ℕ) :
     (Decay.of rate).powers n = .of rate (bitsFor n) := by
-  unfold powers bitsFor
+  unfold powers
   split_ifs with few kept
-  · rfl
+  · exact congrArg (Powers.of rate) (if_pos few).symm
   · simp only [of, Array.getElem_ofFn]
-    exact congrArg (Powers.of rate) (show 32 * (n / 4 - 2 + 2) + 32 = _ by omega)
+    refine congrArg (Powers.of rate) (show bitsFor (4 * (n / 4 - 2 + 2)) = _ from ?_)
+    unfold bitsFor
+    split_ifs <;> omega
   · rfl
 
 end Oracle.Fast

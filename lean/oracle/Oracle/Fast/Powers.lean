@@ -37,13 +37,18 @@ def digitTables (bits : Nat) : (count : Nat) → (rate : Rat) → List (Array Na
     (progression bits (scaledExp rate (bits + 8)) 64 (2 ^ (bits + 8))).toArray ::
       digitTables bits count (64 * rate)
 
+/-- `(a * b) >>> bits`. At 41 bits it takes `a` in two parts, so that all fits in machine words. -/
+@[inline]
+def scaledProduct (bits a b : Nat) : Nat :=
+  if bits = 41 then (a >>> 21 * b + (a % 2097152 * b) >>> 21) >>> 20 else (a * b) >>> bits
+
 /-- The product of the entries for the digits of `n`. `beyond` serves what the tables leave. -/
 @[specialize]
 def lookUp (bits : Nat) (beyond : Nat → Nat) : List (Array Nat) → Nat → Nat
   | [], n => beyond n
   | table :: tables, n =>
     if n < 64 then table.getD n 0
-    else (table.getD (n % 64) 0 * lookUp bits beyond tables (n / 64)) >>> bits
+    else scaledProduct bits (table.getD (n % 64) 0) (lookUp bits beyond tables (n / 64))
 
 /-- The powers of `exp (-rate)`, in units of `2 ^ (-bits)`. -/
 structure Powers where
@@ -74,9 +79,8 @@ def error (powers : Powers) : Nat := 3 * powers.tables.length + 2
 
 end Powers
 
-/-- The precision for a real of which `n` bytes are known. At first, a product of two powers fits in
-a machine word. -/
-def bitsFor (n : Nat) : Nat := if n ≤ 4 then 31 else 32 * (n / 4) + 32
+/-- The precision for a real of which `n` bytes are known. The first two need only machine words. -/
+def bitsFor (n : Nat) : Nat := if n ≤ 4 then 31 else if n < 12 then 41 else 32 * (n / 4) + 32
 
 /-- The tables that all the draws at one rate share. -/
 structure Decay where
@@ -87,7 +91,7 @@ structure Decay where
 
 /-- The tables for a rate. -/
 def Decay.of (rate : Rat) : Decay :=
-  ⟨.of rate 31, .ofFn (n := 3) fun i => .mk fun _ => .of rate (32 * (i + 2) + 32)⟩
+  ⟨.of rate 31, .ofFn (n := 3) fun i => .mk fun _ => .of rate (bitsFor (4 * (i + 2)))⟩
 
 /-- The powers at the precision `bitsFor n`. -/
 def Decay.powers (decay : Decay) (n : Nat) : Powers :=
