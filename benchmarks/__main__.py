@@ -12,6 +12,7 @@ import expmech
 
 from . import (
     assurance,
+    groups,
     jobs,
     plots,
     quantiles,
@@ -36,6 +37,8 @@ PARTS = {
     "top-errors": lambda: top_k.errors(arguments.hepth),
     "top-auto": lambda: top_auto.main(arguments.hepth),
     "unlisted": top_k.unlisted,
+    "groups-found": groups.found,
+    "gate-shares": groups.shares,
     "curves": lambda: plots.against_epsilon(
         {"Deciles": quantiles.curves(), "Top 50": top_k.curves(arguments.hepth)},
         (arguments.plots or Path("build")) / "peers.png",

@@ -13,6 +13,7 @@ from ._bounds import (
     zcdp_rate,
 )
 from ._counts import canonical_ratio, noise_ratio, threshold_delta
+from ._gate import gate_ratio
 from ._picks import unsupported_chance, withheld_ratio
 from ._privacy import RatioBound, ratio_bound, ratio_limit
 from ._quantiles import joint_ratio, split_ratio
@@ -27,6 +28,7 @@ __all__ = [
     "expected_error",
     "first_above_ratio",
     "flip_law",
+    "gate_ratio",
     "incentive",
     "joint_ratio",
     "lead",
