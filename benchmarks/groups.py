@@ -92,7 +92,12 @@ def _served(name: str, by: list[str], most: int, job: str, budget: Any, runs: in
         errors = [abs(x / exact[g] - 1) for each in drawn for g, x in each.items() if x is not None]
         cells.append(f"{sum(e < 0.1 for e in errors) / runs:.0f} of {len(errors) / runs:.0f}")
     ((measure, amount),) = budget.items()
-    return [f"{name} by {' and '.join(by)}", job, f"{'ρ' if measure == 'rho' else 'ε'} = {amount}", *cells]
+    return [
+        f"{name} by {' and '.join(by)}",
+        job,
+        f"{'ρ' if measure == 'rho' else 'ε'} = {amount}",
+        *cells,
+    ]
 
 
 def shares(runs: int = 10) -> None:

@@ -6,7 +6,9 @@ import sympy as sp
 from expmech import symbolic
 
 
-@pytest.mark.parametrize("derive", [symbolic.noise_ratio, symbolic.canonical_ratio, symbolic.gate_ratio])
+@pytest.mark.parametrize(
+    "derive", [symbolic.noise_ratio, symbolic.canonical_ratio, symbolic.gate_ratio]
+)
 def test_a_ratio_is_certified_at_its_rate_and_not_above(derive):
     assert derive().certified
     assert not derive(sp.Rational(11, 10)).certified

@@ -9,6 +9,7 @@ public import Oracle.Flip
 public import Oracle.Protocol.Above
 public import Oracle.Protocol.Counts
 public import Oracle.Protocol.Draw
+public import Oracle.Protocol.Gate
 public import Oracle.Protocol.Jobs
 public import Oracle.Protocol.Ledger
 public import Oracle.Protocol.Picks
@@ -71,7 +72,7 @@ def answer (request : Json) : Except String Json := do
   | "quantile_cost" => answerQuantileCost request
   | op =>
     let operations := jobOperations ++ countOperations ++ quantileOperations ++ ledgerOperations ++
-      pickOperations
+      pickOperations ++ gateOperations
     match operations.lookup op with
     | some operation => operation request
     | none => throw s!"op: unknown operation {op}"
