@@ -125,6 +125,6 @@ def test_a_planted_fault_is_caught(oracle, monkeypatch, fault):
     case = Case([(who, by, by % 2) for who in PEOPLE for by in range(who % 2, 4)], min_count=3)
     rng = random.Random(1)
     plant(monkeypatch, *FAULTS[fault])
-    with pytest.raises((AssertionError, RuntimeError), match="disagree|too low"):  # noqa: PT012
+    with pytest.raises((AssertionError, RuntimeError), match=r"disagree|too low"):  # noqa: PT012
         for _ in range(20):
             case.check(oracle, rng)

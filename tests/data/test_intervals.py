@@ -7,7 +7,7 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import expmech
@@ -133,6 +133,25 @@ def test_dates_and_times_are_in_their_intervals():
     assert votes([time(9), "16:59", "17:00", date(1970, 1, 1)], "[09:00, 17:00)") == [2]
     days = pd.date_range("2024-01-01", "2024-03-01")
     assert votes(pd.Series(days), pd.Interval(days[0], days[7])) == [7]
+
+
+TICKS = st.integers(-3, 3) | st.sampled_from(
+    [-(2**63), 2**63 - 1, -719163, -719162, 2932896, 2932897]
+)
+
+
+@given(st.lists(TICKS, min_size=1), st.sampled_from(["D", "ns", "12h"]))
+@settings(max_examples=40)
+def test_stored_dates_are_grouped_at_once_as_each_would_be_alone(ticks, unit):
+    bands = [
+        "(-inf, 1969-12-31)",
+        "(1969-12-31, 1970-01-01]",
+        "[1970-01-01 00:00:00.000000002, inf)",
+    ]
+    dates = np.array(ticks, np.int64).view(f"M8[{unit}]")
+    asked = {"column": "x", "candidates": [1], "by": "t", "groups": bands, "min_count": 1}
+    seen = expmech.inspect("counts", {"t": dates, "x": [1] * len(dates)}, **asked)
+    assert list(seen.group_sizes.values()) == votes(list(dates), *bands)
 
 
 def test_a_label_without_a_digit_makes_faulty_intervals_text():

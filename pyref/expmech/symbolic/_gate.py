@@ -29,6 +29,9 @@ def gate_ratio(share: Expr = 1) -> Derivation:
                 "one more person makes a group at most exp(rate) times likelier to pass",
                 sp.simplify(sp.exp(rate) * tail - with_person),
             ),
-            nonnegative("the losses of the sizes that move, and of the job, add up", sp.simplify(epsilon - total)),
+            nonnegative(
+                "the losses of the sizes that move, and of the job, add up",
+                sp.simplify(epsilon - total),
+            ),
         ),
     )

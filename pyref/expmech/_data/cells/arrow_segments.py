@@ -26,6 +26,7 @@ from .segments import (
     NumberArray,
     Objects,
     Segment,
+    Ticks,
     Typed,
     Values,
     factorize,
@@ -168,7 +169,7 @@ def _moments(column: Any) -> Segment:
         clock = "time" if types.is_time(dtype) else "duration"
     unit = "D" if types.is_date32(dtype) else "ms" if types.is_date64(dtype) else dtype.unit
     ticks = NumberArray(*stored_numbers(column, numpy_type(dtype)))
-    return Typed(ticks, lambda tick: Moment(clock, tick * NANOSECONDS[unit]))
+    return Ticks(ticks, clock, NANOSECONDS[unit])
 
 
 def int96_segment(milliseconds: Any, nanoseconds: Any) -> Segment:

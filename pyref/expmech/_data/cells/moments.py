@@ -15,6 +15,8 @@ _DAY = 86_400 * _SECOND
 NANOSECONDS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": _SECOND, "m": 60 * _SECOND}
 NANOSECONDS |= {"h": 3600 * _SECOND, "D": _DAY, "W": 7 * _DAY}
 _EPOCH = dt.date(1970, 1, 1).toordinal()
+#: The nanoseconds of the years 1 to 9999. A date outside them means nothing.
+DATES = range((1 - _EPOCH) * _DAY, (dt.date.max.toordinal() + 1 - _EPOCH) * _DAY)
 
 _TIME = r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.(\d{1,9})0*)?)?"
 _ZONE = r"(?: ?(z|utc|([+-])(\d\d)(?::?(\d\d))?))?"
@@ -52,7 +54,7 @@ class Moment:
             return time.removesuffix(":00")
         if self.clock == "duration":
             return f"{days} days {time}" if rest else f"{days} days"
-        if not 1 <= days + _EPOCH <= dt.date.max.toordinal():
+        if self.nanoseconds not in DATES:
             return ""
         date = dt.date.fromordinal(days + _EPOCH).isoformat()
         if self.clock == "instant":

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._arrays import Floats
+from .moments import Clock, Moment
 from .rules import number
 lazy from .arrow_buffers import hashed
 
@@ -168,3 +169,11 @@ class Typed(Segment):
     def distinct(self) -> tuple[Values, Codes]:
         values, codes = self._raw.distinct()
         return list(map(self._convert, as_objects(values))), codes
+
+
+class Ticks(Typed):
+    """Moments of one clock, which are stored as whole numbers of a unit of so many nanoseconds."""
+
+    def __init__(self, raw: NumberArray, clock: Clock, unit: int) -> None:
+        super().__init__(raw, lambda tick: Moment(clock, tick * unit))
+        self.raw, self.clock, self.unit = raw, clock, unit

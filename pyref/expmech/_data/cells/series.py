@@ -10,8 +10,8 @@ import numpy as np
 
 from ..._errors import DataError
 from ..._libraries import is_a
-from .moments import NANOSECONDS, Moment
-from .segments import Coded, Kind, NumberArray, Objects, Segment, Typed
+from .moments import NANOSECONDS
+from .segments import Coded, Kind, NumberArray, Objects, Segment, Ticks, Typed
 lazy from .arrow_segments import arrow_segment, kind_of
 
 _NUMPY_KINDS: dict[str, Kind] = {"M": "date", "m": "duration", **dict.fromkeys("biufUSTO", "plain")}
@@ -103,7 +103,11 @@ def _numpy_segment(array: Any) -> Segment:
         return NumberArray(array, missing)
     if array.dtype.kind in "mM":
         dtype = array.dtype.newbyteorder("=")
-        ticks = NumberArray(array.astype(dtype, copy=False).view(np.int64), missing)
+        stored, (unit, multiple) = array.astype(dtype, copy=False), np.datetime_data(dtype)
+        missing = np.isnat(stored) if missing is None else missing | np.isnat(stored)
+        ticks = NumberArray(stored.view(np.int64), missing)
+        if dtype.kind == "M" and unit in NANOSECONDS:
+            return Ticks(ticks, "datetime", multiple * NANOSECONDS[unit])
         return Typed(ticks, lambda tick: np.int64(tick).view(dtype))
     cells = Objects(array.tolist())
     return cells if missing is None else Coded(cells, np.where(missing, -1, np.arange(len(array))))
@@ -115,7 +119,7 @@ def _pandas_segment(array: Any) -> Segment:
         return Coded(segment_of(sliceable(dtype.categories)), array.codes)
     if is_a(dtype, "pandas", "DatetimeTZDtype"):
         ticks = NumberArray(array.asi8, array.isna())
-        return Typed(ticks, lambda tick: Moment("instant", tick * NANOSECONDS[dtype.unit]))
+        return Ticks(ticks, "instant", NANOSECONDS[dtype.unit])
     if is_a(array, "pandas.arrays", "ArrowExtensionArray"):
         return segment_of(array.__arrow_array__())
     if is_a(array, "pandas.arrays", "IntegerArray", "FloatingArray", "BooleanArray"):

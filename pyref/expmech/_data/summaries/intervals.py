@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from ..._arrays import Floats, Integers
 from ..._errors import ParameterError
+from ..cells.moments import DATES
 from ..cells.rules import Ends, Label, fold, interval_ends, label_text, number, on_line
-from ..cells.segments import Objects
+from ..cells.segments import NumberArray, Objects, Segment, Ticks, take
 
 _AS_TEXT = "To compare these labels only as text, add one that has no digit, such as 'other'"
 #: How people write the first and the last of some bands.
@@ -69,8 +70,10 @@ def _fault(ends: dict[Label, Ends | None]) -> str | None:
 class IntervalLabels:
     """Disjoint intervals, of numbers or of one kind of moment."""
 
-    def __init__(self, ends: dict[Label, Ends]) -> None:
+    def __init__(self, ends: dict[Label, Ends], alone: bool) -> None:
+        """They are `alone` if their list has no other label."""
         forms = sorted(ends, key=ends.__getitem__)
+        self.in_order, self._alone = forms, alone
         self.forms, self.line = frozenset(forms), ends[forms[0]].line
         self._dtype = np.float64 if self.line == "number" else object  # nanoseconds pass 2⁶³
         # A cell below them all has the position -1, where nothing is at most NaN.
@@ -91,7 +94,7 @@ class IntervalLabels:
         others = [form for form in labels if form not in ends]
         points = {form: _point(form) for form in others if _has_digit(label_text(form))}
         if (fault := _fault({**ends, **points})) is None:
-            return cls(ends) if ends else None
+            return cls(ends, not others) if ends else None
         if len(points) < len(others):
             return None
         raise ParameterError(f"{name}: {fault}. {_AS_TEXT}")
@@ -112,6 +115,25 @@ class IntervalLabels:
             places[list(moments)] = self._places(np.array(list(moments.values()), object))
         held: list[Label | None] = self._sorted[places].tolist()
         return held
+
+    def at_once(self, segment: Segment) -> Integers | None:
+        """Each row's place `in_order`, or -1; if no cell need be looked at by itself."""
+        if not self._alone:
+            return None
+        if isinstance(segment, NumberArray) and self.line == "number":
+            return self._places(segment.numbers("."))
+        if not (isinstance(segment, Ticks) and self.line == "datetime"):
+            return None
+        if segment.clock not in ("datetime", "instant"):
+            return None
+        # Each interval runs from the first tick that it holds, up to the first that lies above it.
+        ends = zip(self._least, self._greatest + 1, strict=False)
+        moments = (min(max(end, DATES.start), DATES.stop) for pair in ends for end in pair)
+        firsts = [-(-moment // segment.unit) for moment in moments]
+        passed = np.array([max(tick, -(2**63)) for tick in firsts if tick < 2**63], np.int64)
+        ticks, codes = segment.raw.distinct()
+        count = passed.searchsorted(np.asarray(ticks, np.int64), "right")
+        return take(np.where(count % 2, count // 2, -1), codes, -1)
 
     def lowered(self, numbers: Floats) -> Floats:
         """Each number that an interval of numbers holds, as the least in that interval."""

@@ -188,6 +188,12 @@ class Meanings:
         ]
         return Labels(values, forms, codes)
 
+    def matches(self, field: Field, match: Match, intervals: IntervalLabels | None) -> Labels:
+        """`labels`, where a cell that matches no public label may be taken as missing."""
+        if intervals is None or (places := intervals.at_once(self._segments[field][0])) is None:
+            return self.labels(field, match, intervals)
+        return Labels(intervals.in_order, [*intervals.in_order], places)
+
     def _plain_labels(self, field: Field, match: Match) -> Labels:
         if (field, match) not in self._labels:
             stored, codes = self._segments[field][0].distinct()
@@ -214,7 +220,7 @@ class Meanings:
     def group_labels(self, grouping: Grouping) -> list[Labels]:
         """The columns that name a row's group."""
         columns = zip(group_fields(grouping), grouping.intervals, strict=True)
-        return [self.labels(field, grouping.match, intervals) for field, intervals in columns]
+        return [self.matches(field, grouping.match, intervals) for field, intervals in columns]
 
     def groups(self, groups: GroupFinder) -> Integers:
         """The group of each row, or -1."""
@@ -228,7 +234,7 @@ class Meanings:
             return self
         meets = np.ones(self.rows, bool)
         for each in conditions:
-            column = self.labels(condition_field(each), each.match, each.intervals)
+            column = self.matches(condition_field(each), each.match, each.intervals)
             meets &= take(column.positions(dict.fromkeys(each.labels, 0)) == 0, column.codes, False)
         return _SomeRows(self, np.flatnonzero(meets))
 
@@ -283,6 +289,10 @@ class _SomeRows(Meanings):
 
     def labels(self, field: Field, match: Match, intervals: IntervalLabels | None) -> Labels:
         column = self._whole.labels(field, match, intervals)
+        return column._replace(codes=column.codes[self._kept])
+
+    def matches(self, field: Field, match: Match, intervals: IntervalLabels | None) -> Labels:
+        column = self._whole.matches(field, match, intervals)
         return column._replace(codes=column.codes[self._kept])
 
     def numbers(self, field: Field) -> list[Floats]:
