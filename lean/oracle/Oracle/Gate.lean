@@ -42,15 +42,14 @@ namespace Gate
 def moved (listed : Option Nat) (relation : Relation) (maxGroups : Nat) : Nat :=
   listed.elim (countsMoved relation maxGroups) (min (countsMoved relation maxGroups))
 
-/-- The groups that may pass, in order, and how many units keep each. `kept` has each unit's
-groups. -/
-def sizes (gate : Gate) (kept : List (List Nat)) : List (Nat × Nat) :=
-  (gate.listed.elim (kept.flatten.eraseDups.mergeSort (· ≤ ·)) List.range).map fun group =>
-    (group, holders kept group)
+/-- The groups that may pass, in order. `kept` has each unit's groups. -/
+def groups (gate : Gate) (kept : List (List Nat)) : List Nat :=
+  gate.listed.elim (kept.flatten.eraseDups.mergeSort (· ≤ ·)) List.range
 
-/-- The groups that pass, in order, and their noisy sizes. -/
+/-- The groups that pass, in order, and their noisy sizes. A size is the number of units that keep
+the group. -/
 def draw (gate : Gate) (kept : List (List Nat)) : Draws (List (Nat × Int)) :=
-  gate.noise.survivors gate.bar (gate.sizes kept)
+  gate.noise.survivors gate.bar ((gate.groups kept).map fun group => (group, holders kept group))
 
 end Gate
 
