@@ -1,7 +1,9 @@
 """Groups with no public list: how many are found, and what share of the budget the gate needs."""
 
+import math
 import os
 from fractions import Fraction
+from itertools import count
 from typing import Any
 from unittest.mock import patch
 
@@ -28,20 +30,29 @@ def _people(name: str) -> pd.DataFrame:
     return flights().rename(columns={"tailnum": "id", "air_time": "x"}).dropna(subset="id")
 
 
-def _opendp(rho: float, most: int) -> Any:
-    """Its least noise for ρ, and then its lowest threshold for δ."""
+def _opendp(rho: float, most: int) -> tuple[Any, Any]:
+    """Its lowest threshold that keeps to δ: by the noise's own law, and by OpenDP's report.
+
+    It shows a count that equals the threshold, which its report leaves out. `most` is a square.
+    """
     space = (
         dp.map_domain(dp.atom_domain(T=str), dp.atom_domain(T="i64")),
         dp.l02inf_distance(dp.absolute_distance(T="i64")),
     )
-    moves, scale = (most, most**0.5, 1), (most / 2 / rho) ** 0.5 * (1 + 1e-9)
-    for threshold in range(2, 10**4):
-        measurement = dp.m.make_gaussian_threshold(*space, scale, threshold)
-        spent, delta = measurement.map(moves)
-        if delta <= DELTA:
-            assert spent <= rho
-            return measurement
-    raise AssertionError
+    moves, scale = (most, math.isqrt(most), 1), math.sqrt(most / 2 / rho)
+    noises = np.arange(-1000, 1001)
+    weights = np.exp(-((noises / scale) ** 2) / 2)
+
+    def at(threshold: int) -> Any:
+        return dp.m.make_gaussian_threshold(*space, scale, threshold)
+
+    def true_delta(threshold: int) -> float:
+        return 1 - (1 - weights[1 + noises >= threshold].sum() / weights.sum()) ** most
+
+    true = next(at(t) for t in count(2) if true_delta(t) <= DELTA)
+    reported = next(at(t) for t in count(2) if at(t).map(moves)[1] <= DELTA)
+    assert true.map(moves)[0] <= rho * (1 + 1e-9)
+    return true, reported
 
 
 def _found(name: str, by: list[str], most: int, rho: float, trials: int) -> list[str]:
@@ -52,13 +63,13 @@ def _found(name: str, by: list[str], most: int, rho: float, trials: int) -> list
     (summary,) = source.summarise([order.job.filtered_query()])
     ours = np.mean([len(order.outcomes(summary, os.urandom)) for _ in range(trials)])
     pairs = pd.DataFrame({"id": rows["id"], "group": rows.groupby(by).ngroup()}).drop_duplicates()
-    measurement, found = _opendp(rho, most), []
+    rivals, found = _opendp(rho, most), []
     for _ in range(trials):
         sizes = pairs.sample(frac=1).groupby("id").head(most)["group"].value_counts()
-        found.append(len(measurement({str(group): size for group, size in sizes.items()})))
-    theirs = np.mean(found)
+        found.append([len(rival(sizes.rename(str).to_dict())) for rival in rivals])
+    theirs = (f"{each:,.0f} ({ours / each:.3f})" for each in np.mean(found, axis=0))
     about = [f"{name} by {' and '.join(by)}", str(most), f"{rho:g}", f"{pairs.group.nunique():,}"]
-    return [*about, f"{ours:,.1f}", f"{theirs:,.1f}", f"{ours / theirs:.3f}"]
+    return [*about, f"{ours:,.0f}", *theirs]
 
 
 def found(trials: int = 20) -> None:
@@ -66,12 +77,12 @@ def found(trials: int = 20) -> None:
     cases = [
         ("Census", ["state", "educ"], 1),
         ("Census", ["state", "puma"], 1),
-        ("Flights", ["origin", "dest"], 5),
-        ("Flights", ["carrier", "flight"], 20),
+        ("Flights", ["origin", "dest"], 4),
+        ("Flights", ["carrier", "flight"], 25),
     ]
     table(
-        f"Groups found under add-remove, at δ = {float(DELTA):g}",
-        ["Groups", "`max_groups`", "ρ", "In the data", "expmech", "OpenDP", "Ratio"],
+        f"Groups found under add-remove, at δ = {float(DELTA):g}, with ours over theirs",
+        ["Groups", "`max_groups`", "ρ", "In the data", "expmech", "OpenDP", "At its reported δ"],
         (_found(*case, rho, trials) for case in cases for rho in (1 / 32, 1 / 2)),
     )
 

@@ -23,6 +23,9 @@ JOBS = {
     "counts": ({"column": "x", "candidates": [0, 1]}, {0: 0, 1: 40}),
     "median": ({"column": "x", "candidates": [0, 1]}, 1),
     "quantile": ({"column": "x", "q": 0.4, "candidates": [0, 1]}, 1),
+    "sum": ({"column": "x", "bounds": (0, 1)}, pytest.approx(40, abs=0.01)),
+    "mean": ({"column": "x", "bounds": (0, 2)}, pytest.approx(1, abs=0.01)),
+    "count": ({}, 40),
     "auction_price": ({"column": "age", "prices": [30, 65]}, 30),
     "best_option": ({"options": ["x", "y"], "bounds": (0, 1)}, "x"),
 }
