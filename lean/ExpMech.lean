@@ -13,6 +13,7 @@ public import ExpMech.Fast.Picks
 public import ExpMech.Finite.Measurable
 public import ExpMech.Flip.Half
 public import ExpMech.Flip.NoisyMax
+public import ExpMech.Gate.Costs
 public import ExpMech.Jobs.Survey
 public import ExpMech.Limits.Optimality
 public import ExpMech.Limits.Reals

@@ -11,6 +11,7 @@ public import ExpMech.Statements.Scores
 public import ExpMech.Statements.Privacy
 public import ExpMech.Statements.Composition
 public import ExpMech.Statements.Budget
+public import ExpMech.Statements.Gate
 public import ExpMech.Statements.General
 public import ExpMech.Statements.Flip
 public import ExpMech.Statements.Limits

@@ -82,10 +82,10 @@ private theorem law_le_of_size (pos : 0 < gate.noise.rate) {kept : List (List �
         noisy.filter (fun pair ↦ (gate.bar : ℤ) < pair.2) ∈ T) :
     gate.noise.law (holders kept group) S ≤ (gate.draw kept).law T := by
   have own : ((gate.groups kept).mapM fun l ↦ gate.noise.draw (holders kept l)).law
-      {xs | List.Forall₂ (fun l x ↦ l = group → x ∈ S) (gate.groups kept) xs} =
+      {xs | List.Forall₂ (fun l x ↦ x ∈ {x | l = group → x ∈ S}) (gate.groups kept) xs} =
         gate.noise.law (holders kept group) S := by
     rw [law_mapM_forall₂, List.prod_map_eq_pow_single group,
-      List.count_eq_one_of_mem (gate.nodup_groups kept) mem, pow_one, law_draw pos]
+      List.count_eq_one_of_mem (gate.nodup_groups kept) mem, pow_one, Noise.law_draw pos]
     · simp
     intro l other _
     simpa [other] using (isProbabilityMeasure_draw pos (holders kept l)).measure_univ
@@ -113,7 +113,9 @@ theorem Gate.accuracy (pos : 0 < gate.noise.rate) {kept : List (List ℕ)} {grou
     case below =>
       rw [← law_above pos 0, ← gate.noise.map_law (a := 0) (b := holders kept group)
         (.subLeft (holders kept group)) (by simp), Measure.map_apply .of_discrete .of_discrete]
-      simp
+      congr 1 with x
+      simp only [Set.mem_preimage, Equiv.subLeft_apply, Set.mem_ofPred_eq]
+      omega
     refine law_le_of_size pos mem _ fun noisy there near ↦ ?_
     obtain ⟨pair, both, same⟩ := List.mem_map.1 there
     have : ¬pair.2 ≤ holders kept group - m := near pair both same
