@@ -72,7 +72,7 @@ def _found(name: str, by: list[str], most: int, rho: float, trials: int) -> list
     return [*about, f"{ours:,.0f}", *theirs]
 
 
-def found(trials: int = 20) -> None:
+def found(trials: int = 100) -> None:
     """OpenDP is given each person's groups cut at random, as its own pipelines cut them."""
     cases = [
         ("Census", ["state", "educ"], 1),

@@ -31,7 +31,14 @@ def table_of(rows=ROWS, sampler="python", **total):
 
 @pytest.mark.parametrize("measure", ["epsilon", "rho"])
 @pytest.mark.parametrize(
-    ("job", "sampler"), [*((j, "python") for j in REQUESTS), ("counts", "lean")]
+    ("job", "sampler"),
+    [
+        *((j, "python") for j in REQUESTS),
+        *(
+            (j, "lean")
+            for j in ("counts", "count", "mode", "most_common", "auction_price", "best_option")
+        ),
+    ],
 )
 def test_every_job_answers_for_the_groups_that_pass(lean_sampler, job, measure, sampler):
     asked, answer = JOBS[job]
@@ -56,6 +63,21 @@ def test_a_found_group_is_named_by_its_normal_form():
     )
 
 
+def test_a_count_of_people_is_the_gate_itself_at_the_whole_budget():
+    def planned(groups):
+        return expmech.plan([f"count:groups={groups}"], neighbors="add-remove", rho=0.125)[0]
+
+    found = planned("unlisted,delta=1e-6")
+    assert (
+        "is at least 11. The noise is discrete Gaussian, with a standard deviation of 2."
+        in found.facts["sizes"]
+    )
+    assert found.error <= planned("9").error
+    table = table_of(rho=1)
+    sizes = table.count(by="town", groups=["York", "Rye"], min_count=9, max_groups=1, rho=0.5).value
+    assert (abs(sizes["York"] - 40) < 7, sizes["Rye"]) == (True, None)
+
+
 def test_labels_and_groups_that_are_both_found_share_delta():
     table = table_of(rho=2 * HUGE)
     asked = {"by": "town", "max_groups": 1, "max_items": 1, "rho": HUGE, "delta": 2e-6}
@@ -70,9 +92,9 @@ def test_the_gate_takes_less_where_min_count_is_plain_to_see():
     def share(**asked):
         return float(REQUESTS["median"](by="town", **asked).job("add-remove").gate(1).allowance)
 
-    shares = [share(groups=["a"], min_count=least) for least in (5, 40, 70, 200)]
+    shares = [share(groups=["a"], min_count=least) for least in (50, 70, 140, 300)]
     assert shares == [1 / 3, 1 / 5, 1 / 10, 1 / 20]
-    assert [share(delta=1e-6, min_count=least) for least in (None, 200)] == [1 / 3, 1 / 10]
+    assert [share(delta=1e-6, min_count=least) for least in (None, 260)] == [1 / 3, 1 / 10]
 
 
 def test_too_many_groups_are_cut_to_the_greatest_and_raise_no_error(monkeypatch):

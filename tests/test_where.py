@@ -42,7 +42,8 @@ def file(tmp_path):
 def test_every_job_reads_only_the_rows_that_pass(job):
     asked, expected = JOBS[job]
     table = PrivateTable(ROWS, one_row_each=True, epsilon=10**5)
-    assert getattr(table, job)(**asked, where=WHERE, epsilon=10**5).value == expected
+    release = getattr(table, job)(**asked, where=WHERE, epsilon=10**5)
+    assert (release.value, release.guarantee.theorems[-1]) == (expected, "ExpMech.Costs.filter")
     assert getattr(expmech, job)(ROWS, **asked, where=WHERE, epsilon=10**5) == expected
 
 

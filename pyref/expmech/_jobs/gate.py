@@ -57,11 +57,11 @@ class Gate:
         return max(least, self.noise.bar(self.delta, self.scope.max_groups) + 1)
 
     def is_sharp(self) -> bool:
-        """Whether `min_count` is all that it asks for, and an empty group seldom reaches that."""
+        """Whether `min_count` is all that it asks for, and a group of half that seldom passes."""
         least = self.scope.min_count
         if least is None or not self.noise.drawable:
             return False
-        return self.noise.cutoff(UNSUPPORTED) <= least == self.threshold
+        return 2 * self.noise.cutoff(UNSUPPORTED) <= least == self.threshold
 
     def passed(self, sizes: Integers, random_bytes: RandomBytes) -> Passed:
         """Draw. A found group has at least one person, so no other gets a chance."""

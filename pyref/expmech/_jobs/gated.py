@@ -262,7 +262,7 @@ class _Sizes(Gated):
         return Fraction(0)
 
     def _theorems(self, promise: Guarantee) -> tuple[str, ...]:
-        return ("ExpMech.Gate.costs",)
+        return "ExpMech.Gate.costs", *self.scope.theorems
 
     def _most_proved(self, cost: Cost) -> int:
         return self.scope.n_groups

@@ -172,7 +172,7 @@ class Job(ABC):
             epsilon=as_epsilon if self.spends == "epsilon" else None,
             rho=as_rho,
             assumes=scope.assumes,
-            theorems=(self.theorem, self.grouped_theorem) if composed else (self.theorem,),
+            theorems=(self.theorem, *([self.grouped_theorem] if composed else []), *scope.theorems),
             delta=self.delta,
             neighbors=scope.neighbors,
             unit=scope.unit,

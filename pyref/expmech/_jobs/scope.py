@@ -65,8 +65,17 @@ class Scope:
         """What a query needs of the groups."""
         if (groups := self.groups) is None:
             return None
-        sized = self.min_count is not None
-        return Grouping(groups.columns, groups.keys, self.max_groups, groups.match, sized)
+        return Grouping(groups.columns, groups.keys, self.max_groups, groups.match, self.has_gate)
+
+    @property
+    def has_gate(self) -> bool:
+        """Whether only the groups that pass a gate are answered."""
+        return self.finds_groups or self.min_count is not None
+
+    @property
+    def theorems(self) -> tuple[str, ...]:
+        """What carries a job's guarantee from the rows that it is given to the whole table."""
+        return ("ExpMech.Costs.filter",) if self.where else ()
 
     @property
     def finds_groups(self) -> bool:

@@ -81,7 +81,7 @@ class Quantiles(Job):
                 f"the budget is too small: the noisy count that these quantiles begin with needs "
                 f"an epsilon of {least:.2g}, and even then its noise is about a billion"
             )
-        return replace(promise, theorems=(self.theorem, *self.other_theorems))
+        return replace(promise, theorems=(self.theorem, *self.other_theorems, *self.scope.theorems))
 
     def rho_factors(self) -> dict[str, Fraction]:
         cost = max(program.cost("rho") for program in self.tuning.samples)

@@ -25,7 +25,7 @@ from .methods import Method, OrNone, Split
 from .program import Pooling, QuantileRelease
 from .ranks import Setting
 from .strategy import COUNT_RHO_FACTOR, Plan, Sizing, Strategy
-from .weights import Weights, pool_weight
+from .weights import GREATEST_POOL_WEIGHT, Weights, pool_weight
 
 #: A joint draw of more than a `FEW` levels may take this many steps, plus so many to a cell.
 JOINT_STEPS, JOINT_STEPS_A_CELL = 10_000_000, 10
@@ -68,6 +68,8 @@ class Tuning:
         groups = 0 if self.scope.groups is None else len(self.scope.groups.names)
         bins_serve = len(self.setting.levels) > 1 and self._beyond >= LEAST_FOR_BINS
         pools = groups > 1 and bins_serve and self.mechanism == "auto"
+        if pools and self.scope.has_gate:  # few of them may pass
+            return Weights(self.scope.measure, GREATEST_POOL_WEIGHT)
         return Weights(self.scope.measure, pool_weight(groups) if pools else Fraction(0))
 
     @cached_property
