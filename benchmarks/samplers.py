@@ -89,6 +89,29 @@ JOBS: list[tuple[str, str, Release]] = [
     ),
     ("`most_common`, permute-and-flip", "epsilon", _top("permute-and-flip")),
     ("`most_common`, exponential", "epsilon", _top("exponential")),
+    ("`most_common`, noisy counts", "epsilon", _top("noisy-counts")),
+    (
+        "`counts`, geometric",
+        "epsilon",
+        lambda t, size: t.counts("label", candidates=range(size.labels), epsilon=1),
+    ),
+    (
+        "`counts`, Gaussian",
+        "rho",
+        lambda t, size: t.counts("label", candidates=range(size.labels), rho=0.125),
+    ),
+    (
+        "`counts` by group, Gaussian",
+        "rho",
+        lambda t, size: t.counts(
+            "label", candidates=range(min(FEW, size.labels)), rho=0.125, **size.by
+        ),
+    ),
+    (
+        "`counts` with no list, Gaussian",
+        "rho",
+        lambda t, size: t.counts("label", rho=0.125, delta=1e-6),
+    ),
     ("`most_common`, canonical", "epsilon", _top("canonical", ordered=False)),
     (
         "`most_common` by group, exponential",

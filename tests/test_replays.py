@@ -191,6 +191,27 @@ def test_a_release_of_0_2_replays_for_nothing(run, tmp_path, options):
     assert not any(word in said for word in ("spread", "## Withheld", "`withhold`: `True`"))
 
 
+def test_counts_of_0_2_under_rho_replay_as_the_geometric_noise_that_they_are(run, tmp_path):
+    sample = OF_0_2.with_name("release-0.2.0-rho")
+    folder = Path(shutil.copytree(sample, tmp_path / "moved"))
+    shutil.copy(ROOT / "examples/data/visits.csv", folder)
+    code, out, err = run("release", folder / "plan.toml")
+    assert (code, err, out.count("paid before")) == (0, "", 4)
+    then, now = (json.loads((f / "answers.json").read_text()) for f in (sample, folder))
+    for old, new in zip(then["statistics"], now["statistics"], strict=True):
+        assert (new["answers"], new["error"]) == (old["answers"], old["error"])
+        assert new["guarantee"]["exact"] == old["guarantee"]["exact"]
+    said = (folder / "plan.statement.md").read_text("utf-8")
+    assert (said.count("two-sided geometric"), said.count("Gaussian")) == (3, 0)
+
+    def ask():  # the old ledger takes a charge that has no ε
+        table = PrivateTable([], person="patient", rho=4, ledger=folder / "visits.ledger")
+        return table.counts("diagnosis", candidates=["flu"], rho=1, name="new")
+
+    first, again = ask(), ask()
+    assert (again.value, again.replayed, again.guarantee.epsilon) == (first.value, True, None)
+
+
 def test_a_table_replays_an_answer_of_0_2(tmp_path):
     ledger = shutil.copy(OF_0_2 / "visits.ledger", tmp_path)
     terms = {"person": "patient", "epsilon": 12, "delta": 1e-6, "ledger": ledger}

@@ -7,7 +7,13 @@ from expmech import symbolic
 
 
 @pytest.mark.parametrize(
-    "derive", [symbolic.noise_ratio, symbolic.canonical_ratio, symbolic.gate_ratio]
+    "derive",
+    [
+        symbolic.noise_ratio,
+        symbolic.gaussian_divergence,
+        symbolic.canonical_ratio,
+        symbolic.gate_ratio,
+    ],
 )
 def test_a_ratio_is_certified_at_its_rate_and_not_above(derive):
     assert derive().certified

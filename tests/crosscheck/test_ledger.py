@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from expmech._errors import BudgetError, ParameterError
-from expmech._privacy.budget import Claim, Cost, Spent, Terms, group_factors
+from expmech._privacy.budget import Claim, Cost, Spent, Terms, group_factors, grouped_cost
 
 from ..budgets import ONE, TENTH, ZERO, open_budget
 
@@ -22,7 +22,7 @@ costs = st.builds(Cost, amounts, st.just(ZERO) | amounts, st.none() | amounts)
 totals = sixths.map(lambda total: total + Fraction(1, 2))
 whom = st.just("row"), st.just("replace")
 terms = st.builds(Terms, totals, sixths, st.none(), *whom) | st.builds(
-    Terms, st.none(), st.just(ZERO), totals, *whom
+    Terms, st.none(), sixths, totals, *whom
 )
 
 
@@ -36,7 +36,7 @@ def check(oracle, terms, costs, path=None):
         except BudgetError, ParameterError:
             paid = cost
             spent.append(None)
-        assert 0 <= cost.epsilon - paid.epsilon <= cost.epsilon / 10**6
+        assert 0 <= cost.allowance - paid.allowance <= cost.allowance / 10**6
         charged.append(paid)
     total = {"epsilon": terms.epsilon, "delta": terms.delta, "rho": terms.rho}
     reply = oracle.ask("ledger", costs=list(map(astuple, charged)), **total)["spent"]
@@ -46,6 +46,12 @@ def check(oracle, terms, costs, path=None):
 @given(terms=terms, costs=st.lists(costs, max_size=8))
 def test_in_memory(oracle, terms, costs):
     check(oracle, terms, costs)
+
+
+def test_costs_that_have_no_epsilon(oracle, tmp_path):
+    total = Terms(None, Fraction(1, 2), Fraction(1), "row", "replace")
+    costs = [Cost(None, Fraction(thirds, 3), Fraction(2, 5)) for thirds in (1, 1, 0, 0)]
+    check(oracle, total, costs, tmp_path / "ledger")
 
 
 @settings(max_examples=15)
@@ -78,3 +84,10 @@ def test_a_planted_fault_is_caught(oracle, monkeypatch, fault):
 def test_group_factors(oracle, most, neighbors):
     reply = oracle.ask("group_factors", max_groups=most, neighbors=neighbors)
     assert group_factors(most, neighbors) == (reply["epsilon"], reply["rho"])
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(["replace", "add-remove"]), *[st.integers(1, 6)] * 4)
+def test_grouped_cost(oracle, neighbors, max_groups, groups, added, replaced):
+    fields = {key: value for key, value in locals().items() if key != "oracle"}
+    assert grouped_cost(**fields) == Fraction(oracle.ask("grouped_cost", **fields)["cost"])

@@ -12,7 +12,7 @@ from ._bounds import (
     tail,
     zcdp_rate,
 )
-from ._counts import canonical_ratio, noise_ratio, threshold_delta
+from ._counts import canonical_ratio, gaussian_divergence, noise_ratio, threshold_delta
 from ._gate import gate_ratio
 from ._picks import unsupported_chance, withheld_ratio
 from ._privacy import RatioBound, ratio_bound, ratio_limit
@@ -29,6 +29,7 @@ __all__ = [
     "first_above_ratio",
     "flip_law",
     "gate_ratio",
+    "gaussian_divergence",
     "incentive",
     "joint_ratio",
     "lead",

@@ -18,7 +18,7 @@ def _tail(start: Expr) -> Expr:
 def noise_ratio(share: Expr = 1) -> Derivation:
     """Noise of rate ε/c on counts, of which c move by 1, has a ratio of at most exp(ε).
 
-    The result is the greatest ratio. Lean: `ExpMech.geometric_le`, `ExpMech.counts_guarantee`.
+    The result is the greatest ratio. Lean: `ExpMech.geometric_le`, `ExpMech.listedCounts_costs`.
 
     Args:
         share: A factor on the rate. Above 1, the derivation is not certified.
@@ -42,8 +42,39 @@ def noise_ratio(share: Expr = 1) -> Derivation:
     )
 
 
+def gaussian_divergence(share: Expr = 1) -> Derivation:
+    """Gaussian noise of rate ρ/Δ² on a number that moves by Δ has a Rényi divergence of at most αρ.
+
+    The result is the bound at the order α. The α-th moment of the ratio is a constant times
+    θ(t)/θ(0), where θ(t) sums exp(-r(x + t)²) over the integers. Splitting pairs of integers by the
+    parity of their sum gives θ(u + v)·θ(u - v) = A(u)·A(v) + B(u)·B(v), and so θ(t) ≤ θ(0).
+    Lean: `ExpMech.theta_le`, `ExpMech.gaussian_isZCDP`.
+
+    Args:
+        share: A factor on the rate. Above 1, the derivation is not certified.
+    """
+    rho, move, gap = sp.symbols("rho Delta g", positive=True)
+    x, u, v, a, b, parity = sp.symbols("x u v a b e", real=True)
+    order, rate = 1 + gap, share * rho / move**2
+    bound = order * rate * move**2
+    moment = -rate * (order * (x - move) ** 2 + (1 - order) * x**2)
+    pair = (a + b + parity + u + v) ** 2 + (a - b + u - v) ** 2
+    halves = 2 * (a + u + parity / 2) ** 2 + 2 * (b + v + parity / 2) ** 2
+    a_t, b_t, a_0, b_0 = sp.symbols("A_t B_t A_0 B_0", positive=True)
+    slack = (a_t**2 + b_t**2) * (a_0**2 + b_0**2) - (a_t * a_0 + b_t * b_0) ** 2
+    return Derivation(
+        bound,
+        (
+            equal("complete the square", moment, gap * bound - rate * (x - order * move) ** 2),
+            equal("a pair of integers, by the parity of their sum", pair, halves),
+            nonnegative("Cauchy-Schwarz: theta(t)^4 is at most theta(2t) theta(0)^3", slack),
+            nonnegative("the divergence is within the budget", order * rho - bound),
+        ),
+    )
+
+
 def threshold_delta() -> Derivation:
-    """The δ of a threshold b, where a person names c labels (`ExpMech.threshold_guarantee`).
+    """The δ of a threshold b, where a person names c labels (`ExpMech.foundCounts_costs`).
 
     Each of the person's own labels shows with probability p, so none does with probability
     r = (1 - p)^c. That holds on both neighbours, so r cancels, and δ is 1 - r ≤ c·p.

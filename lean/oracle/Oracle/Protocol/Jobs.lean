@@ -5,7 +5,7 @@ Authors: The expmech project
 -/
 module
 
-public import Oracle.Groups
+public import Oracle.GroupCosts
 public import Oracle.Protocol.Fields
 public import Oracle.Releases
 
@@ -109,15 +109,17 @@ def readKeep (α : Type) (request : Json) (most : Nat) :
   | some kept => return fun p _ => ((p.bind (kept.lookup ·)).getD []).take most
 
 /-- Run a job on a table. With the field `groups`, run it on each group under `addRemove`, at its
-share of `ε`. The field `by` then gives each row's group. -/
+share of `ε`. The field `by` then gives each row's group. Under `replace`, one group costs
+`replaced` times as much. -/
 def answerJob {α β : Type} [ToJson β] (request : Json) (job : Settings → Table α → Draws β)
-    (table : Table α) : Except String Json := do
+    (table : Table α) (replaced : Rat := 2) : Except String Json := do
   let s ← readSettings request
   let some groups ← field (Option Nat) request "groups" | answerDraws request (job s table)
   let most ← field Nat request "max_groups"
   if most = 0 then throw "max_groups: at least 1"
   let numbers ← readAlongside request "by" (table.map fun _ => 0)
-  let each : Settings := ⟨s.kind, s.unit, .addRemove, s.epsilon / epsilonFactor most s.relation⟩
+  let each : Settings :=
+    ⟨s.kind, s.unit, .addRemove, s.epsilon / groupedCost s.relation most groups 1 replaced⟩
   answerDraws request <| grouped s.unit (← readKeep α request most) groups (job each)
     (table.zipWith (fun row group => (row.1, group, row.2)) numbers)
 
@@ -141,7 +143,7 @@ def answerRelease (request : Json) : Except String Json := do
   | "auction_price" =>
     let prices ← field (List Rat) request "prices"
     let thresholds ← readAlongside request "thresholds" prices
-    answerJob request (auction · prices (thresholds.getD · 0)) (← readTable _ request)
+    answerJob request (auction · prices (thresholds.getD · 0)) (← readTable _ request) 1
   | "best_option" =>
     let d ← field Nat request "candidates"
     let step ← field Rat request "unit"

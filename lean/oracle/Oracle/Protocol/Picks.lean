@@ -34,7 +34,7 @@ def answerPick (request : Json) : Except String Json := do
   | "auction_price" =>
     let (prices, bar) := (← field (List Rat) request "prices", ← field Rat request "bar")
     let thresholds ← readAlongside request "thresholds" prices
-    answerJob request (auctionOrNone · prices (thresholds.getD · 0) bar) (← readTable _ request)
+    answerJob request (auctionOrNone · prices (thresholds.getD · 0) bar) (← readTable _ request) 1
   | "best_option" =>
     let (d, step) := (← field Nat request "candidates", ← field Rat request "unit")
     let (lo, hi) := (← field Rat request "lo", ← field Rat request "hi")
