@@ -12,6 +12,7 @@ import expmech
 
 from . import (
     assurance,
+    gaussian,
     groups,
     jobs,
     plots,
@@ -35,6 +36,7 @@ PARTS = {
     "loose-bounds": quantiles.loose_bounds,
     "coverage": quantiles.coverage,
     "top-errors": lambda: top_k.errors(arguments.hepth),
+    "gaussian": gaussian.main,
     "top-auto": lambda: top_auto.main(arguments.hepth),
     "unlisted": top_k.unlisted,
     "groups-found": groups.found,

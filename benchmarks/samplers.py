@@ -145,7 +145,7 @@ def _clock() -> float:
 
 
 def _seconds(measure: str, release: Release, size: Size, sampler: Any) -> float:
-    total: dict[str, Any] = {measure: 1, "delta": 1e-6 if measure == "epsilon" else 0}
+    total: dict[str, Any] = {measure: 1, "delta": 1e-6}
     data, start = survey(size), _clock()
     release(expmech.PrivateTable(data, one_row_each=True, sampler=sampler, **total), size)
     return _clock() - start

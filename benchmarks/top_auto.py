@@ -21,6 +21,7 @@ import numpy as np
 from expmech._data.summaries.queries import Tally
 from expmech._jobs.job import Job
 from expmech._jobs.most_common import MostCommonRequest
+from expmech._privacy.budget import Cost
 from expmech._sampling.canonical import MAX_K
 
 from .datasets import histograms
@@ -77,9 +78,9 @@ def _max_items(measure: str, k: int) -> list[int]:
 
 def _loss(job: Job, counts: Any, measure: str, k: int) -> float:
     """The mean over about 1,000 picks, in 3 to 100 runs."""
-    epsilon = job.guarantee(**{measure: BUDGETS[measure]}).epsilon
+    allowance = Cost.of(job.guarantee(**{measure: BUDGETS[measure]})).allowance
     tally, best = Tally(np.arange(len(counts)), counts), np.sort(counts)[-k:].sum()
-    runs = (job.draw(tally, epsilon, os.urandom) for _ in range(min(max(1000 // k, 3), 100)))
+    runs = (job.draw(tally, allowance, os.urandom) for _ in range(min(max(1000 // k, 3), 100)))
     return float(np.mean([(best - counts[picks].sum()) / k for picks in runs]))
 
 

@@ -8,6 +8,7 @@ import math
 import random
 from collections import defaultdict, deque
 from functools import partial
+from itertools import repeat
 from unittest.mock import patch
 
 import gmpy2
@@ -17,7 +18,7 @@ import pytest
 from expmech._data.summaries.queries import Summary, Tally
 from expmech._oracle.process import Oracle
 from expmech._release.order import Order
-from expmech._sampling import canonical, fast, flip, floats, geometric, joint, runs
+from expmech._sampling import canonical, fast, flip, floats, gaussian, geometric, joint, runs
 
 from ..streams import Stream
 from .planting import plant
@@ -136,22 +137,50 @@ def _coins(reals, function, sampler):
     return function(sampler, Stream(rounds.tobytes()).reader())
 
 
-def _noise(reals, function, rate, size):
-    """Each draw has a real. One that is not settled by 8 bytes goes on to the rest of its own."""
+def _places(reals, rate, size):
+    """A row of bytes for each of so many draws of geometric noise."""
 
     def boundary(_):
         a, nats = gmpy2.exp(-gmpy2.mpq(rate)), reals.rng.uniform(0, reals.rng.choice([2, 30]))
         return a ** math.floor(nats / rate) * reals.rng.choice([a, 2 * a / (1 + a)])
 
-    rows, rests, settle = _batch(reals, size, boundary, 8), defaultdict(deque), geometric._settle
-    for row in map(bytes, rows):
-        rests[row[:8]].append(row[8:])
+    return _batch(reals, size, boundary, 8)
+
+
+def _settling(module, rates, rows):
+    """A real that 8 bytes do not settle goes on along its own row. Rows may begin alike."""
+    rests, settle = defaultdict(deque), module._settle
+    for rate, row in zip(rates, map(bytes, rows), strict=False):
+        rests[row[:8]].append((rate, row[8:]))
 
     def on_its_own(rate, first, _):
-        return settle(rate, first, Stream(rests[first].popleft()).reader())
+        while (own := rests[first].popleft())[0] != rate:
+            pass
+        return settle(rate, first, Stream(own[1]).reader())
 
-    with patch.object(geometric, "_settle", on_its_own):
+    return patch.object(module, "_settle", on_its_own)
+
+
+def _noise(reals, function, rate, size):
+    """Each draw has a real."""
+    rows = _places(reals, rate, size)
+    with _settling(geometric, repeat(rate), rows):
         return function(rate, size, Stream(rows[:, :8].tobytes()).reader())
+
+
+def _rounds(reals, function, rate, rounds):
+    """Each round of Gaussian noise has a real that proposes, and then one that may accept."""
+    k, start = math.isqrt(1 // (2 * rate)), len(reals.draws)
+    first = _places(reals, wide := rate * (2 * k + 1), rounds)
+    with _settling(geometric, repeat(wide), first):
+        proposals = geometric.noise(wide, rounds, Stream(first[:, :8].tobytes()).reader())
+    exponents = [rate * (size - k) * (size - k - 1) for size in abs(proposals).tolist()]
+    second = _batch(reals, rounds, lambda i: gmpy2.exp(-gmpy2.mpq(exponents[i])), 8)
+    both = reals.draws[start:]
+    reals.draws[start::2], reals.draws[start + 1 :: 2] = both[:rounds], both[rounds:]
+    words = np.hstack([first[:, :8], second[:, :8]])
+    with _settling(geometric, repeat(wide), first), _settling(gaussian, exponents, second):
+        return function(rate, rounds, Stream(words.tobytes()).reader())
 
 
 #: Each sampler, whose last argument is `random_bytes`, and its feed. A feed takes the `Reals`, the
@@ -160,6 +189,7 @@ FEEDS = {
     (fast.Sampler, "draw"): _weighted,
     (flip.Sampler, "draw"): _coins,
     (geometric, "noise"): _noise,
+    (gaussian, "_accepted"): _rounds,
     (runs, "draw"): one_real,
     (joint.Sampler, "advance"): one_real,
     (canonical.Sampler, "_missed"): one_real,
