@@ -15,6 +15,7 @@ from . import (
     gaussian,
     groups,
     jobs,
+    many_people,
     plots,
     quantiles,
     reading,
@@ -64,6 +65,8 @@ PARTS = {
     "files": reading.files,
     "groups": reading.groups,
     "engines": reading.engines,
+    "people-speed": many_people.speed,
+    "people-memory": many_people.memory,
 }
 if set(arguments.parts) - set(PARTS):
     parser.error(f"the parts are {', '.join(PARTS)}")

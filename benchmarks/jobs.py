@@ -1,10 +1,8 @@
 """The jobs: beside their peers, on each form of data, and from the command line."""
 
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -17,7 +15,7 @@ import pyarrow as pa
 import expmech
 
 from . import peers
-from .timing import duration, race, table, times
+from .timing import duration, measured, race, table, times
 
 LABELS = [f"illness {i}" for i in range(20)]
 _COMMAND = [sys.executable, "-m", "expmech"]
@@ -119,17 +117,6 @@ def interfaces() -> None:
         table("Each job on each form of data", ["Rows", "Job", *names], rows(folder))
 
 
-def _measured(command: list[str]) -> tuple[float, float]:
-    """Seconds, and peak megabytes. A small process starts it, since a child inherits its peak."""
-    starter = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    start = time.perf_counter()
-    peak = int(subprocess.check_output([sys.executable, "-c", starter, *command]).split()[-1])
-    return time.perf_counter() - start, peak / (1e6 if os.uname().sysname == "Darwin" else 1e3)
-
-
 def commands() -> None:
     def rows(path: Path) -> Iterator[list[str]]:
         lines = "".join(f"{i},{LABELS[i % 20]}\n" for i in range(1000))
@@ -150,7 +137,7 @@ def commands() -> None:
         for size in (10**7, 10**8):
             with path.open("w") as file:
                 file.writelines(["id,illness\n"] + [lines] * (size // 1000))
-            seconds, peak = _measured(command)
+            seconds, _, peak = measured(command)
             yield [f"{size:,}", duration(seconds), f"{peak:.0f} MB at most"]
 
     with tempfile.TemporaryDirectory() as folder:

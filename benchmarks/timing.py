@@ -1,8 +1,11 @@
 """Timing rivals side by side, and printing Markdown tables."""
 
 import math
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 type Work = Callable[[], object]
 
@@ -31,6 +34,27 @@ def race_of_means(rivals: Mapping[str, Work], rounds: int) -> dict[str, float]:
     """Mean seconds, for work whose time is itself random: there the best time is only luck."""
     runs = [race(rivals, 0) for _ in range(rounds + 1)][1:]
     return {name: sum(run[name] for run in runs) / rounds for name in rivals}
+
+
+class Cost(NamedTuple):
+    """What a command took."""
+
+    seconds: float
+    processor_seconds: float
+    megabytes: float
+
+
+def measured(command: list[str]) -> Cost:
+    """Run a command. A small process starts it, since a child inherits its peak of memory."""
+    starter = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "print(*resource.getrusage(resource.RUSAGE_CHILDREN)[:3])"
+    )
+    start = time.perf_counter()
+    printed = subprocess.check_output([sys.executable, "-c", starter, *command])
+    user, system, peak = map(float, printed.split()[-3:])
+    megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Cost(time.perf_counter() - start, user + system, megabytes)
 
 
 def duration(seconds: float) -> str:
