@@ -67,6 +67,8 @@ def _clocks(work: Work) -> tuple[float, float]:
 
 
 def speed(size: int = 10**7) -> None:
+    duckdb.sql("SET enable_progress_bar = false")
+
     def rows(path: Path) -> Iterator[list[str]]:
         for people in (10**4, 10**5, 10**6):
             _write(path, _events(size, people))

@@ -8,15 +8,15 @@ import pyarrow as pa
 from .batches import BATCH_BYTES
 
 
-def gathered(pieces: Iterable[list[Any]], most_rows: int) -> Iterator[list[Any]]:
-    """Pieces of some columns, joined until they fill a batch."""
+def gathered(pieces: Iterable[list[Any]], batch_rows: int) -> Iterator[list[Any]]:
+    """Pieces of some columns, joined until they fill half a batch, since joining copies them."""
     held: list[list[Any]] = []
     rows = size = 0
     for piece in pieces:
         held.append(piece)
         rows += len(piece[0])
         size += sum(column.get_total_buffer_size() for column in piece)
-        if rows >= most_rows or size >= BATCH_BYTES:
+        if 2 * rows >= batch_rows or size >= BATCH_BYTES:
             yield list(map(pa.chunked_array, zip(*held, strict=True)))
             held, rows, size = [], 0, 0
     if held:
