@@ -5,7 +5,7 @@ With people, a batch has all the rows of everyone in it.
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from ..cells.rules import found_labels, label_text, spell
 from ..cells.segments import take
 from ..readers.batches import NO_COLUMN, Field
 from .meanings import GroupFinder, Labels, Meanings, label_field, rows_where
+from .people import Hashed
 from .queries import (
     BinCounts,
     Label,
@@ -27,7 +28,7 @@ from .queries import (
 )
 from .shares import Sums, lower_medians, rows_of, spread, whole_means
 from .steps import ITEMS_A_STEP
-from .totals import ANY_ITEMS, Totals, summed
+from .totals import ANY_ITEMS, Totals, numbered, summed
 
 
 def value_field(query: Query) -> Field:
@@ -90,42 +91,59 @@ class Summariser(ABC):
         self._add(groups, items[rows], batch.counts_of(rows), units)
 
 
+class _Numbering(NamedTuple):
+    """The labels of a column, numbered in an order on which no one else's labels bear."""
+
+    #: The column's own list of forms, and for each its number, or -1.
+    forms: list[Label | None]
+    numbers: Integers
+    #: For each number, its item in the totals.
+    items: Integers
+    hashed: Hashed
+
+
 class _Labels(Summariser):
     def __init__(self, query: LabelCounts, groups: GroupFinder | None) -> None:
         self._query, self._is_open = query, query.labels is None
         self._forms: list[Label] = [] if query.labels is None else list(query.labels)
         self._index = {form: i for i, form in enumerate(self._forms)}
+        self._last: _Numbering | None = None
         super().__init__(query, groups, ANY_ITEMS if self._is_open else len(self._forms))
 
     def _column(self, batch: Meanings) -> Labels:
-        column = batch.labels(self._field, self._query.match, self._query.intervals)
+        return batch.labels(self._field, self._query.match, self._query.intervals)
+
+    def _counted(self, column: Labels) -> Labels:
         if self._is_open:
             return column._replace(forms=found_labels(column.values, column.forms))
         return column
 
+    def _numbering(self, column: Labels) -> _Numbering:
+        """The parts of a table share one list of forms, so it is numbered once for them all."""
+        if self._last is None or self._last.forms is not column.forms:
+            counted, labels, index = self._counted(column), self._forms, self._index
+            items = np.arange(len(labels))
+            if self._is_open:
+                labels = sorted(set(counted.forms) - {None}, key=label_text)
+                index = {form: i for i, form in enumerate(labels)}
+                self._forms += [form for form in labels if form not in self._index]
+                items = numbered(self._index, labels)
+            hashed = Hashed(len(labels), lambda number: label_text(labels[number]))
+            self._last = _Numbering(column.forms, counted.positions(index), items, hashed)
+        return self._last
+
     def usable(self, batch: Meanings) -> NDArray[np.bool_]:
-        _, forms, codes = self._column(batch)
-        counted = [form is not None if self._is_open else form in self._index for form in forms]
-        return take(np.array(counted, bool), codes, False)
+        column = self._column(batch)
+        return take(self._numbering(column).numbers >= 0, column.codes, False)
 
     def add(self, batch: Meanings) -> None:
         column = self._column(batch)
-        if self._is_open:
-            for form in set(column.forms).difference(self._index, [None]):
-                self._index[form] = len(self._forms)
-                self._forms.append(form)
+        _, numbers, items, hashed = self._numbering(column)
         if batch.has_people:
-            forms, index = self._forms, self._index
-            if self._is_open:  # in the order of their texts, so that no one else's bear on a share
-                forms = sorted(set(column.forms) - {None}, key=label_text)
-                index = {form: i for i, form in enumerate(forms)}
-            items = take(column.positions(index), column.codes, -1)
-            groups, items, weights = self._shares(batch, items, forms)
-            if self._is_open:
-                items = np.array([self._index[form] for form in forms], np.int64)[items]
-            self._add(groups, items, weights)
+            groups, kept, weights = self._shares(batch, take(numbers, column.codes, -1), hashed)
+            self._add(groups, items[kept], weights)
             return
-        positions = column.positions(self._index)
+        positions = take(items, numbers, -1)
         if self._groups is not None:
             self._count_rows(batch, take(positions, column.codes, -1))
         else:
@@ -133,10 +151,10 @@ class _Labels(Summariser):
             self._add(None, positions[positions >= 0], counts[positions >= 0])
 
     def _shares(
-        self, batch: Meanings, items: Integers, forms: list[Label]
+        self, batch: Meanings, items: Integers, hashed: Hashed
     ) -> tuple[Integers | None, Integers, Integers | None]:
-        """What people add: groups, positions among `forms`, and weights unless all are 1."""
-        owners, size = batch.owners(items >= 0, self._groups), max(len(forms), 1)
+        """What people add: groups, the numbers of labels, and weights unless all are 1."""
+        owners, size = batch.owners(items >= 0, self._groups), max(hashed.size, 1)
         if self._query.max_rows is not None:
             owner, items, weights = spread(
                 owners.of_row,
@@ -151,8 +169,7 @@ class _Labels(Summariser):
         pairs, _ = summed(owners.of_row * size + items[owners.rows], None)
         owner, items = np.divmod(pairs, size)
         if (limit := self._query.max_items) is not None:
-            people = owners.people_of(owner)
-            keep = batch.people.kept(owner, people, items, limit, lambda i: label_text(forms[i]))
+            keep = batch.people.kept(owner, owners.people_of(owner), items, limit, hashed)
             owner, items = owner[keep], items[keep]
         return owners.groups_of(owner), items, None
 
@@ -174,7 +191,7 @@ class _Labels(Summariser):
     def describe(
         self, batch: Meanings, reading: Reading, bounds: tuple[float, float] | None
     ) -> None:
-        values, forms, codes = self._column(batch)
+        values, forms, codes = self._counted(self._column(batch))
         counts = batch.occurrences(codes, len(values)).tolist()
         reading.cells += batch.records
         reading.skipped += batch.records

@@ -17,6 +17,8 @@ lazy from .spill import Spill
 
 #: More threads would only wait for memory, and for Python's lock.
 _MOST_THREADS = 4
+#: Each thread numbers the labels for itself, in Python, so with more than this there is one.
+_MANY_LABELS = 1 << 15
 #: The parts that are summed up at one time have at most so many bytes, unless there is just one.
 _BYTES_AT_ONCE = 1 << 26
 
@@ -52,8 +54,9 @@ class Inquiry:
             parts = Parts(spill, self._labels(), list(dict.fromkeys(numbers)))
             with ThreadPoolExecutor(1) as worker:  # only the caller's thread reads the data
                 list(worker.map(parts.add, chain(_emptied(first), batches), buffersize=1))
-            workers = self._answered(parts, threads)
-        return added([answer.summary() for answer in answers] for answers in _emptied(workers))
+            workers = self._answered(parts, threads if parts.labels <= _MANY_LABELS else 1)
+        summaries = [[answer.summary() for answer in answers] for answers in _emptied(workers)]
+        return added(_emptied(summaries)) if len(summaries) > 1 else summaries[0]
 
     def _labels(self) -> dict[LabelView, set[Label] | None]:
         """Each way in which labels are read, and the forms that matter, or None if all do."""

@@ -12,7 +12,7 @@ from ..cells.rules import MAX_TEXT, found_labels, label, label_text
 from ..cells.segments import Codes, Segment, as_objects, factorize, take
 from ..readers.batches import Batch, Field
 from .intervals import IntervalLabels
-from .people import People
+from .people import Hashed, People
 from .queries import Condition, Grouping, Label, Match
 from .totals import ranked
 
@@ -98,9 +98,11 @@ class GroupFinder:
             self._steps.append((index, known))
         self._group_at = beginnings.argsort()
 
-    def text_of(self, group: int) -> str:
-        """What the hash that breaks ties sees of a group."""
-        return "\x1f".join(map(label_text, self.keys[group]))
+    @cached_property
+    def hashed(self) -> Hashed:
+        """The hashes that choose among a person's groups."""
+        keys = self.keys
+        return Hashed(len(keys), lambda group: "\x1f".join(map(label_text, keys[group])))
 
     def of(self, columns: Sequence[Labels]) -> Integers:
         """The group of each row, or -1."""
@@ -262,7 +264,7 @@ class Meanings:
         pairs, codes = ranked(self.people.of_row[rows] * size + self.groups(groups)[rows])
         people, in_group = np.divmod(pairs, size)
         limit = groups.grouping.max_groups
-        keep = self.people.kept(people, people, in_group, limit, groups.text_of)
+        keep = self.people.kept(people, people, in_group, limit, groups.hashed)
         if keep.all():
             return Owners(rows, codes, people, in_group)
         stay = np.flatnonzero(keep.take(codes))

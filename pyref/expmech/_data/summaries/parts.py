@@ -29,7 +29,8 @@ BUCKETS = 256
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 #: A part of so many bytes is summed up within the processor's cache.
 PART_BYTES = 1 << 22
-#: Python sees each label once in every part. So a part has this many more for each, if it may.
+#: Python sees each group once in every part. So a part has this many bytes for each combination
+#: of labels, if it may.
 _BYTES_A_LABEL = 1 << 11
 
 
@@ -77,8 +78,8 @@ class _Vocabulary:
         return take(codes, column.codes, -1)
 
     def labels(self, codes: Codes) -> Labels:
-        """The column that some rows make."""
-        if len(self.forms) * _BYTES_A_LABEL <= PART_BYTES:
+        """The column that some rows make. It has every cell of the table, unless they are more."""
+        if len(self.forms) <= len(codes):
             return Labels(self._texts, self.forms, codes.astype(np.int64))
         present, codes = factorize(codes)
         return Labels(
@@ -159,14 +160,19 @@ class Parts:
         before: Integers = np.sum([pile.bytes_before() for pile in piles], axis=0)
         return before
 
+    @property
+    def labels(self) -> int:
+        """How many different cells the columns of labels have, once every batch is in."""
+        return sum(len(each.forms) for each in self._vocabularies.values())
+
     def size(self, buckets: range) -> int:
         """The bytes that some buckets take, once every batch is in."""
         return int(self._bytes_before[buckets.stop] - self._bytes_before[buckets.start])
 
     def ranges(self, most_bytes: int) -> Iterator[range]:
         """The buckets of each part that has rows. Only a single bucket may pass `most_bytes`."""
-        labels = math.prod(len(each.forms) + 1 for each in self._vocabularies.values())
-        size, start = min(max(PART_BYTES, labels * _BYTES_A_LABEL), most_bytes), 0
+        combined = math.prod(len(each.forms) + 1 for each in self._vocabularies.values())
+        size, start = min(max(PART_BYTES, combined * _BYTES_A_LABEL), most_bytes), 0
         for stop in range(1, BUCKETS + 1):
             if stop == BUCKETS or self.size(range(start, stop + 1)) > size:
                 if self.size(range(start, stop)):

@@ -41,6 +41,21 @@ def _mixed(words: Hashes) -> Hashes:
     return words ^ (words >> np.uint64(31))
 
 
+class Hashed:
+    """So many numbered labels or groups. The hash of each is worked out once, if it is needed."""
+
+    def __init__(self, size: int, text_of: Callable[[int], str]) -> None:
+        self.size, self._text_of = size, text_of
+        self._known, self._hashes = np.zeros(size, bool), np.empty(size, np.uint64)
+
+    def of(self, items: Integers) -> Hashes:
+        """The hash of each of some."""
+        new, _ = factorize(items[~self._known.take(items)])
+        self._hashes[new] = _mixed(hashes(map(self._text_of, new.tolist())))
+        self._known[new] = True
+        return self._hashes.take(items)
+
+
 class People:
     """The person of each row, numbered from 0, or -1 for a row without one."""
 
@@ -79,7 +94,7 @@ class People:
         people: Integers,
         items: Integers,
         limit: int,
-        text_of: Callable[[int], str],
+        hashed: Hashed,
     ) -> NDArray[np.bool_]:
         """Which pairs of an owner and an item stay: each owner's first `limit`, by the hash.
 
@@ -92,8 +107,7 @@ class People:
             return keep
         over = np.flatnonzero((sizes > limit).repeat(sizes))
         sizes = sizes[sizes > limit]
-        distinct, codes = factorize(items[over])
-        labels = _mixed(hashes(map(text_of, distinct.tolist()))).take(codes)
+        labels = hashed.of(items[over])
         ties = _mixed(_mixed(self._hashes(people[over])) + labels) >> np.uint64(32)
         # Stable sorts, from the least key to the greatest. Equal hashes keep the items' order.
         order = stable_order(ties.astype(np.int64))

@@ -1,25 +1,20 @@
 """The summaries of disjoint sets of people add up."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ..._arrays import Integers
 from .queries import Reading, Summary
-from .totals import ANY_ITEMS, Totals
+from .totals import ANY_ITEMS, Totals, numbered
 
 _ANY_GROUPS = 2**63 // ANY_ITEMS
-
-
-def _numbered[Name: Hashable](numbers: dict[Name, int], names: Iterable[Name]) -> Integers:
-    """The number of each name. A new one gets the next."""
-    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
 
 
 def _ranks[Name: (str, tuple[str, ...])](numbers: dict[Name, int]) -> tuple[list[Name], Integers]:
     """The names in order, and for each number the position of its name among them."""
     names = sorted(numbers)
-    return names, _numbered(numbers, names).argsort()
+    return names, numbered(numbers, names).argsort()
 
 
 def add_reading(total: Reading, other: Reading) -> None:
@@ -54,10 +49,10 @@ class SummarySum:
         if self._reading is not None and summary.reading is not None:
             add_reading(self._reading, summary.reading)
         if self._keys is not None:
-            groups = _numbered(self._keys, summary.keys or ())
+            groups = numbered(self._keys, summary.keys or ())
             self._groups = len(self._keys)
         if self._labels is not None:
-            items = _numbered(self._labels, summary.labels or ())[items]
+            items = numbered(self._labels, summary.labels or ())[items]
         if self._sizes is not None:
             self._sizes.add(groups, summary.sizes)
         self._bound += int(np.abs(totals).max(initial=0))

@@ -1,5 +1,6 @@
 """Exact sums by integer key, in memory that grows with the keys and not with the rows."""
 
+from collections.abc import Hashable, Iterable
 from itertools import pairwise
 from typing import Any
 
@@ -17,6 +18,11 @@ _MOST_HELD = 1 << 22
 _SLOTS_A_KEY = 16
 #: More items than any data has, and few enough that a group and an item make one int64.
 ANY_ITEMS = 1 << 36
+
+
+def numbered[Name: Hashable](numbers: dict[Name, int], names: Iterable[Name]) -> Integers:
+    """The number of each name. A new one gets the next."""
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
 
 
 def stable_order(keys: Integers) -> Integers:
