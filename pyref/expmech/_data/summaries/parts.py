@@ -67,8 +67,9 @@ class _Vocabulary:
             self.forms.append(form)
         return code
 
-    def codes(self, column: Labels) -> Codes:
+    def codes(self, batch: Meanings, view: LabelView) -> Codes:
         """The code of each row."""
+        column = batch.labels(*view) if self._is_open else batch.matches(*view)
         if self._is_open:
             codes = np.fromiter(
                 map(self._code, column.values, column.forms, strict=True), self.dtype
@@ -98,6 +99,8 @@ class _Part(Meanings):
 
     def labels(self, field: Field, match: Match, intervals: IntervalLabels | None) -> Labels:
         return self._columns[field, match, intervals]
+
+    matches = labels
 
     def numbers(self, field: Field) -> list[Floats]:
         return [self._blocks[field]]
@@ -132,7 +135,7 @@ class Parts:
             first, *others = blocks = batch.numbers(field)
             pile.add((np.hstack(blocks) if others else first).take(order, axis=0), starts)
         for view, vocabulary in self._vocabularies.items():
-            self._codes[view].add(vocabulary.codes(batch.labels(*view)).take(order), starts)
+            self._codes[view].add(vocabulary.codes(batch, view).take(order), starts)
 
     def _add_texts(self, ids: Ids, buckets: NDArray[np.uint8]) -> Integers:
         """Store the texts of some rows' ids, and give the rows' keys to them."""
