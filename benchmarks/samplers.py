@@ -131,6 +131,18 @@ JOBS: list[tuple[str, str, Release]] = [
         lambda t, size: t.auction_price("bid", prices=_prices(size.labels), epsilon=1),
     ),
     (
+        "`count` of unlisted groups",
+        "epsilon",
+        lambda t, size: t.count(by="label", epsilon=1, delta=1e-6),
+    ),
+    (
+        "`mode` by group, behind a gate",
+        "rho",
+        lambda t, size: t.mode(
+            "label", candidates=range(min(FEW, size.labels)), min_count=100, rho=1, **size.by
+        ),
+    ),
+    (
         "`best_option` by group",
         "epsilon",
         lambda t, size: t.best_option(_OPTIONS, bounds=(1, 5), epsilon=1, **size.by),

@@ -118,11 +118,11 @@ def test_too_many_groups_are_cut_to_the_greatest_and_raise_no_error(monkeypatch)
         ({"by": "town", "delta": 0}, "delta"),
         ({"by": "town", "delta": 1e-301}, "delta must be at least"),
         ({"by": "town", "delta": 1e-6, "max_groups": None}, "needs max_groups"),
-        ({"by": "town", "delta": 1e-6, "groups": ["York"]}, "groups or delta, and not both"),
+        ({"by": "town", "delta": 1e-6, "groups": ["York"]}, "list or delta, and not both"),
         ({"by": "town", "delta": 1e-6, "epsilon": 1e-9}, "too small"),
         ({"by": "town", "groups": ["York"], "min_count": 0}, "min_count"),
         ({"min_count": 5, "max_groups": None}, "need by"),
-        ({"delta": 1e-6, "max_groups": None}, "needs by"),
+        ({"delta": 1e-6, "max_groups": None}, "with by, for finding groups"),
     ],
 )
 def test_a_bad_request_spends_nothing(asked, message):

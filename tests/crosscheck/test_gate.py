@@ -8,17 +8,22 @@ import random
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import expmech
+from expmech._data.source import Source
 from expmech._data.summaries.people import People
 from expmech._data.summaries.queries import Summary
 from expmech._jobs import gate
 from expmech._jobs.counts import CountsRequest
+from expmech._jobs.mode import ModeRequest
+from expmech._sampling import geometric
 
 from ..data.logical import tie_break
+from .at_size import compare, order_of
 from .noisy import check, with_noise
 from .planting import plant
 
@@ -128,3 +133,26 @@ def test_a_planted_fault_is_caught(oracle, monkeypatch, fault):
     with pytest.raises((AssertionError, RuntimeError), match=r"disagree|too low"):  # noqa: PT012
         for _ in range(20):
             case.check(oracle, rng)
+
+
+def at_size(**asked):
+    """Both samplers on 2,000 groups of sizes around the threshold, from the summary on."""
+    rng = np.random.default_rng(0)
+    by = np.arange(2000).repeat(rng.geometric(1 / 15, 2000))
+    request = ModeRequest(column="x", candidates=range(3), by="by", **asked)
+    order = order_of(request, epsilon=2, neighbors="add-remove")
+    source = Source({"by": by, "x": rng.binomial(2, 0.2, len(by))})
+    return compare(order, *source.summarise([order.job.filtered_query()]), share=0.2)
+
+
+@pytest.mark.parametrize("asked", [{"delta": 1e-6}, {"groups": range(2000), "min_count": 20}])
+def test_the_samplers_agree_on_many_groups(lean_sampler, asked):
+    outcomes, aimed = at_size(**asked)
+    assert 300 < len(list(filter(None, outcomes))) < 700
+    assert aimed > 300
+
+
+def test_floats_that_are_trusted_too_far_are_caught_among_many_groups(lean_sampler, monkeypatch):
+    monkeypatch.setattr(geometric, "MARGIN", -1e-9)
+    with pytest.raises(AssertionError, match="disagree"):
+        at_size(delta=1e-6)

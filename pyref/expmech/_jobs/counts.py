@@ -45,9 +45,6 @@ class LabelsRequest(Request):
     def finds_labels(self) -> bool:
         return self.candidates is None
 
-    def _lists(self) -> str:
-        return "candidates" if self.by is None else "candidates and groups,"
-
     def counts(self, scope: Scope) -> Listed | Found:
         """The noisy counts of its labels."""
         most = self.max_items if scope.unit == "person" else 1

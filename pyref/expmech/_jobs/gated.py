@@ -235,8 +235,8 @@ class Gated(Job):
         )
         return {
             "groups": "they were found in the data, and small ones are left out, so a group that "
-            f"is absent may well have people. {spelling}. Only the {self.scope.n_groups:,} "
-            "greatest are shown, or fewer if their answers would be too large"
+            f"is absent may well have people. {spelling}. If over {self.scope.n_groups:,} pass, or "
+            "more than can be drawn or held, only the greatest are shown"
         }
 
     def facts(self) -> dict[str, str]:

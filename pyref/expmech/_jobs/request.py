@@ -74,9 +74,8 @@ class Request(ABC):
         if not (finds_groups or self.finds_labels):
             if self.delta:
                 raise ParameterError(
-                    f"give {self._lists()} or delta, and not both: a public list needs no delta"
-                    if self._lists()
-                    else "delta is for finding groups, so it needs by: the column to group by"
+                    "give a public list or delta, and not both: delta is only for finding labels, "
+                    "or with by, for finding groups"
                 )
         elif self.delta is None:
             raise ParameterError(
@@ -88,10 +87,6 @@ class Request(ABC):
             )
         elif chance(self.delta, "delta") < MIN_DELTA:
             raise ParameterError(f"delta must be at least {float(MIN_DELTA):g}")
-
-    def _lists(self) -> str:
-        """The public lists that it has, in whose place δ could stand."""
-        return "" if self.by is None else "groups"
 
     @abstractmethod
     def check(self) -> None:
