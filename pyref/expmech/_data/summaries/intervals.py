@@ -102,7 +102,8 @@ class IntervalLabels:
     @np.errstate(invalid="ignore")  # a signalling NaN
     def _places(self, positions: NDArray[Any]) -> Integers:
         places = self._least.searchsorted(positions, "right") - 1
-        return np.where(positions <= self._greatest[places], places, -1)
+        held: Integers = np.where(positions <= self._greatest[places], places, -1)
+        return held
 
     def holding(self, cells: list[Any], decimal: str) -> Sequence[Label | None]:
         """For each cell, the interval that holds it, or None."""
