@@ -172,7 +172,7 @@ def ratios(word: str = "") -> None:
                     timed = partial(_seconds, measure, release, size)
                     runs = [(timed("python"), timed("lean")) for _ in range(rounds)]
                     python, lean = np.min(runs, axis=0)
-                    cells += [duration(lean), f"{lean / python:.1f}×"]
+                    cells += [duration(lean), f"{lean / python:.1f}"]
                 yield [name, *cells]
 
     build()

@@ -144,7 +144,7 @@ def _places(reals, rate, size):
         a, nats = gmpy2.exp(-gmpy2.mpq(rate)), reals.rng.uniform(0, reals.rng.choice([2, 30]))
         return a ** math.floor(nats / rate) * reals.rng.choice([a, 2 * a / (1 + a)])
 
-    return _batch(reals, size, boundary, 8)
+    return _batch(reals, size, boundary, 12)
 
 
 def _settling(module, rates, rows):

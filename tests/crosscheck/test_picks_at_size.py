@@ -4,10 +4,12 @@ import copy
 import math
 from fractions import Fraction
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 import pytest
 
+from expmech._data.source import Source
 from expmech._jobs.auction_price import AuctionPriceRequest
 from expmech._jobs.best_option import BestOptionRequest
 from expmech._jobs.mode import ModeRequest
@@ -112,6 +114,29 @@ def test_they_agree_on_a_thousand_groups(check):
     outcomes, aimed = GROUPED[check]()
     assert 50 < sum(outcome in (None, []) for outcome in outcomes) < 950
     assert aimed > 10
+
+
+REQUESTS = {
+    "mode": partial(ModeRequest, column="x", candidates=range(5)),
+    "peeling": partial(MostCommonRequest, 3, column="x", candidates=range(5), **EXPONENTIAL),
+    "canonical": partial(MostCommonRequest, 2, column="x", candidates=range(5), **CANONICAL),
+    "auction": partial(AuctionPriceRequest, column="x", prices=[2.5, 0.1, 4]),
+    "best option": partial(BestOptionRequest, options=["x", "y"], bounds=(0.3, 4)),
+}
+
+
+@pytest.mark.parametrize("job", REQUESTS)
+def test_they_derive_the_same_rates_on_any_terms(job):
+    """From the rows on. A real beside a boundary shows the least difference in a rate."""
+    rng = np.random.default_rng(0)
+    rows = {"id": rng.integers(0, 200, 400), "group": rng.integers(0, 3, 400)}
+    source = Source(rows | {"x": rng.integers(0, 5, 400), "y": rng.uniform(0, 4, 400)}, "id")
+    groupings = {}, _by(3) | {"max_groups": 1}, _by(3) | {"max_groups": 2}
+    costs = {"epsilon": Fraction(2, 3)}, {"rho": Fraction(1, 30)}
+    for by, cost, neighbors in product(groupings, costs, ["replace", "add-remove"]):
+        request = REQUESTS[job](withhold=False, **by)
+        order = order_of(request, neighbors=neighbors, unit="person", **cost)
+        compare(order, *source.summarise([order.job.filtered_query()]), bits=46)
 
 
 def a_chunk_starts_late(real, problem, part, *rest, **named):
