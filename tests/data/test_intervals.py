@@ -3,6 +3,7 @@
 import math
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,10 @@ from hypothesis import strategies as st
 
 import expmech
 from expmech import DataError, DataTypeError, ParameterError, PrivateTable, TableFile
+from expmech._data.cells.segments import Objects, take
+from expmech._data.readers.batches import Batch, Field
+from expmech._data.summaries import meanings
+from expmech._data.summaries.intervals import IntervalLabels
 
 from ..streams import never
 from . import forms
@@ -152,6 +157,55 @@ def test_stored_dates_are_grouped_at_once_as_each_would_be_alone(ticks, unit):
     asked = {"column": "x", "candidates": [1], "by": "t", "groups": bands, "min_count": 1}
     seen = expmech.inspect("counts", {"t": dates, "x": [1] * len(dates)}, **asked)
     assert list(seen.group_sizes.values()) == votes(list(dates), *bands)
+
+
+def written(*parts):
+    """Every text that has one choice for each part."""
+    return list(map("".join, product(*parts)))
+
+
+DAYS = written(
+    ["1699", "2023", "2024", "2300"], ["-02", "-04", "-12", "-13"], ["-00", "-29", "-31"]
+)
+TIMES = [
+    "",
+    " 00:00",
+    "T23:59:59.999999999",
+    " 0:30",
+    " 24:00",
+    "t12:00:60",
+    " 00:00:00.0000000001",
+]
+ZONES = ["", "Z", "+01", "-0030", "+23:59", "+24:00", " UTC", "\n"]
+NUMERALS = written(
+    ["", "-", "+", " ", "("], ["0", "01", "1", "7"], ["", ".5", ",5", ",500)", "e0", "."]
+)
+
+
+@pytest.mark.parametrize(
+    ("cells", "bands", "decimal"),
+    [
+        (
+            written(DAYS, TIMES, ZONES),
+            ["(-inf, 2023-04-29)", "(2023-04-29, 2023-12-31]", "[2024-01-01, 2024-12-31)"],
+            ".",
+        ),
+        (NUMERALS, ["[-inf, 0)", "(0, 1]", "(1, 500)"], "."),
+        (NUMERALS, ["[-inf, 0)", "(0, 1]", "(1, 500)"], ","),
+    ],
+)
+def test_many_texts_are_read_at_once_as_each_would_be_alone(monkeypatch, cells, bands, decimal):
+    cells = [*cells, *bands, None, 0.5, date(2023, 5, 1), "\ud800", "２", "2023-05-01 ００:００"]
+    field, intervals = Field(("x",), "interval"), IntervalLabels.of(bands)
+    batch = meanings.Meanings(Batch(len(cells), {field: [Objects(cells)]}), None, decimal, {})
+    monkeypatch.setattr(meanings, "_MANY_CELLS", 1)
+    index = {band: i for i, band in enumerate(bands)}
+    at_once, alone = (
+        take(column.positions(index), column.codes, -1).tolist()
+        for column in (read(field, "loose", intervals) for read in (batch.matches, batch.labels))
+    )
+    assert at_once == alone
+    assert set(alone) == {-1, 0, 1, 2}
 
 
 def test_a_label_without_a_digit_makes_faulty_intervals_text():

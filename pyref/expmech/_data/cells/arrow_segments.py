@@ -1,7 +1,7 @@
 """The allowed Arrow types, and segments of them. Parquet, large text files and engines end here.
 
-Arrow only hashes stored bytes and ticks, but for the two shortcuts in `Texts`. Those read plain
-numerals, which have one possible meaning.
+Arrow only hashes stored bytes and ticks, but for the shortcuts in `Texts` and `plain_texts`. Those
+read plain numerals and plain timestamps, which have one possible meaning.
 """
 
 import uuid
@@ -18,7 +18,7 @@ from pyarrow import types
 from ..._arrays import Floats, Integers
 from .arrow_buffers import codes_of, encoded, joined, numpy_type, stored_numbers
 from .moments import NANOSECONDS, Clock, Moment
-from .rules import MAX_TEXT
+from .rules import MAX_TEXT, Line
 from .segments import (
     Coded,
     Codes,
@@ -46,6 +46,17 @@ _INT64_DIGITS = 19
 #: 10²² is the last power of ten that float64 holds exactly.
 _EXACT_POWERS = 22
 _PLAIN = r"^-?[0-9]{{1,40}}([{mark}][0-9]{{1,40}})?$"
+#: Days that every year has, in years that nanoseconds reach; a time of day; and an offset from UTC.
+_DAY = (
+    r"(?:1[7-9]|2[01])\d\d-"
+    r"(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)"
+)
+_TIME = r"[ T](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,9})?)?"
+_ZONE = r"(?:Z|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)"
+_PLAIN_MOMENTS = {
+    rf"^{_DAY}(?:{_TIME})?$": pa.timestamp("ns"),
+    rf"^{_DAY}{_TIME}{_ZONE}$": pa.timestamp("ns", "UTC"),
+}
 
 
 def _extension(dtype: Any) -> str | None:
@@ -146,6 +157,26 @@ class Texts(Bytes):
         )
         values[~is_plain & present] = Bytes(column.filter(pc.invert(matches))).numbers(decimal)
         return values
+
+
+def plain_texts(cells: list[Any], line: Line, decimal: str) -> tuple[Segment, Integers]:
+    """The cells that are plain numerals, or plain timestamps; and the positions of the others.
+
+    In the segment, those others are missing. A timestamp without a zone is in UTC.
+    """
+    ascii_only = [cell if type(cell) is str and cell.isascii() else None for cell in cells]
+    texts = pa.chunked_array([ascii_only], pa.large_string())
+
+    def only(pattern: str) -> Any:
+        return pc.if_else(pc.match_substring_regex(texts, pattern), texts, None)
+
+    if line == "number":
+        numbers = Texts(only(_PLAIN.format(mark=decimal))).numbers(decimal)
+        return NumberArray(numbers), np.flatnonzero(np.isnan(numbers))
+    each = (only(pattern).cast(dtype).cast(pa.int64()) for pattern, dtype in _PLAIN_MOMENTS.items())
+    ticks, missing = stored_numbers(pc.coalesce(*each), np.int64)
+    others = np.empty(0, np.int64) if missing is None else np.flatnonzero(missing)
+    return Ticks(NumberArray(ticks, missing), "datetime", 1), others
 
 
 def _categories(column: Any) -> Segment:

@@ -111,7 +111,7 @@ class _Labels(Summariser):
         super().__init__(query, groups, ANY_ITEMS if self._is_open else len(self._forms))
 
     def _column(self, batch: Meanings) -> Labels:
-        return batch.labels(self._field, self._query.match, self._query.intervals)
+        return batch.matches(self._field, self._query.match, self._query.intervals)
 
     def _counted(self, column: Labels) -> Labels:
         if self._is_open:
@@ -191,7 +191,8 @@ class _Labels(Summariser):
     def describe(
         self, batch: Meanings, reading: Reading, bounds: tuple[float, float] | None
     ) -> None:
-        values, forms, codes = self._counted(self._column(batch))
+        column = batch.labels(self._field, self._query.match, self._query.intervals)
+        values, forms, codes = self._counted(column)
         counts = batch.occurrences(codes, len(values)).tolist()
         reading.cells += batch.records
         reading.skipped += batch.records

@@ -73,7 +73,7 @@ class IntervalLabels:
     def __init__(self, ends: dict[Label, Ends], alone: bool) -> None:
         """They are `alone` if their list has no other label."""
         forms = sorted(ends, key=ends.__getitem__)
-        self.in_order, self._alone = forms, alone
+        self.in_order, self.alone = forms, alone
         self.forms, self.line = frozenset(forms), ends[forms[0]].line
         self._dtype = np.float64 if self.line == "number" else object  # nanoseconds pass 2⁶³
         # A cell below them all has the position -1, where nothing is at most NaN.
@@ -119,8 +119,6 @@ class IntervalLabels:
 
     def at_once(self, segment: Segment) -> Integers | None:
         """Each row's place `in_order`, or -1; if no cell need be looked at by itself."""
-        if not self._alone:
-            return None
         if isinstance(segment, NumberArray) and self.line == "number":
             return self._places(segment.numbers("."))
         if not (isinstance(segment, Ticks) and self.line == "datetime"):

@@ -9,13 +9,16 @@ from numpy.typing import NDArray
 
 from ..._arrays import Floats, Integers
 from ..cells.rules import MAX_TEXT, found_labels, label, label_text
-from ..cells.segments import Codes, Segment, as_objects, factorize, take
+from ..cells.segments import Codes, Objects, Segment, as_objects, factorize, take
 from ..readers.batches import Batch, Field
 from .intervals import IntervalLabels
 from .people import Hashed, People
 from .queries import Condition, Grouping, Label, Match
 from .totals import ranked
+lazy from ..cells.arrow_segments import plain_texts
 
+#: So many distinct cells repay the loading of Arrow, which reads their plain numbers and dates.
+_MANY_CELLS = 4096
 _MOST_REMEMBERED = 1 << 20
 #: A text is remembered only while its length, times the number of those before it, is under this.
 _REMEMBERED_CHARACTERS = 1 << 25
@@ -178,7 +181,10 @@ class Meanings:
         """A column as labels. A cell has the form of the one of `intervals` that holds it."""
         if intervals is None:
             return self._plain_labels(field, match)
-        stored, codes = self._segments[field][0].distinct()
+        return self._in_intervals(self._segments[field][0], match, intervals)
+
+    def _in_intervals(self, segment: Segment, match: Match, intervals: IntervalLabels) -> Labels:
+        stored, codes = segment.distinct()
         if not isinstance(stored, list) and intervals.line == "number":  # each row may have its own
             stored, merged = factorize(intervals.lowered(stored.astype(np.float64)))
             codes = take(merged, codes, -1)
@@ -192,9 +198,24 @@ class Meanings:
 
     def matches(self, field: Field, match: Match, intervals: IntervalLabels | None) -> Labels:
         """`labels`, where a cell that matches no public label may be taken as missing."""
-        if intervals is None or (places := intervals.at_once(self._segments[field][0])) is None:
+        if intervals is None or not intervals.alone:
             return self.labels(field, match, intervals)
+        segment = self._segments[field][0]
+        if (places := intervals.at_once(segment)) is None:
+            stored, codes = segment.distinct()
+            places = take(self._places(as_objects(stored), match, intervals), codes, -1)
         return Labels(intervals.in_order, [*intervals.in_order], places)
+
+    def _places(self, cells: list[Any], match: Match, intervals: IntervalLabels) -> Integers:
+        """Each cell's place among the intervals, or -1. Only the irregular are seen one by one."""
+        places, others = np.full(len(cells), -1), np.arange(len(cells))
+        if len(cells) >= _MANY_CELLS and intervals.line in ("number", "datetime"):
+            plain, others = plain_texts(cells, intervals.line, self._decimal)
+            places[:] = intervals.at_once(plain)
+        rest = self._in_intervals(Objects([cells[i] for i in others.tolist()]), match, intervals)
+        index = {form: i for i, form in enumerate(intervals.in_order)}
+        places[others] = take(rest.positions(index), rest.codes, -1)
+        return places
 
     def _plain_labels(self, field: Field, match: Match) -> Labels:
         if (field, match) not in self._labels:
