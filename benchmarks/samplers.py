@@ -15,6 +15,7 @@ import numpy as np
 import pyarrow as pa
 
 import expmech
+from expmech._jobs.quantile.quantile_request import equal_parts
 from expmech._oracle.build import build
 
 from .timing import duration, table
@@ -70,6 +71,11 @@ def _top(mechanism: str, **more: Any) -> Release:
         epsilon=1,
         **more,
     )
+
+
+def _quantile(q: Any, **more: Any) -> Release:
+    """None is withheld, so that the small input is drawn from too."""
+    return lambda t, size: t.quantile("income", q, epsilon=1, withhold=False, **more)
 
 
 def _prices(count: int) -> Any:
@@ -146,6 +152,28 @@ JOBS: list[tuple[str, str, Release]] = [
         "`best_option` by group",
         "epsilon",
         lambda t, size: t.best_option(_OPTIONS, bounds=(1, 5), epsilon=1, **size.by),
+    ),
+    ("`quantile`, the median", "epsilon", _quantile(0.5)),
+    ("`quantile`, with an interval", "epsilon", _quantile(0.5, confidence=0.95)),
+    (
+        "`quantile`, permute-and-flip",
+        "epsilon",
+        _quantile(0.5, mechanism="permute-and-flip", bounds=(0, 10**6), step=10),
+    ),
+    ("`quantile`, q = 0.99", "epsilon", _quantile(0.99)),
+    ("`quantile`, deciles, joint", "epsilon", _quantile(equal_parts(10), mechanism="joint")),
+    ("`quantile`, deciles, split", "epsilon", _quantile(equal_parts(10), mechanism="split")),
+    ("`quantile`, 32, joint", "epsilon", _quantile(equal_parts(33), mechanism="joint")),
+    ("`quantile`, percentiles, tree", "epsilon", _quantile(equal_parts(100), mechanism="tree")),
+    (
+        "`quantile`, medians by group",
+        "epsilon",
+        lambda t, size: t.median("income", epsilon=1, **size.by),
+    ),
+    (
+        "`quantile`, quartiles by group",
+        "epsilon",
+        lambda t, size: t.quantile("income", equal_parts(4), epsilon=1, **size.by),
     ),
 ]
 

@@ -10,6 +10,7 @@ public import ExpMech.Counts.Errors
 public import ExpMech.Fast.Above
 public import ExpMech.Fast.Geometric
 public import ExpMech.Fast.Picks
+public import ExpMech.Fast.Quantile.Release
 public import ExpMech.Finite.Measurable
 public import ExpMech.Flip.Half
 public import ExpMech.Flip.NoisyMax

@@ -18,7 +18,7 @@ import pytest
 from expmech._data.summaries.queries import Summary, Tally
 from expmech._oracle.process import Oracle
 from expmech._release.order import Order
-from expmech._sampling import canonical, fast, flip, floats, gaussian, geometric, joint, runs
+from expmech._sampling import above, canonical, fast, flip, floats, gaussian, geometric, joint, runs
 
 from ..streams import Stream
 from .planting import plant
@@ -161,9 +161,9 @@ def _settling(module, rates, rows):
     return patch.object(module, "_settle", on_its_own)
 
 
-def _noise(reals, function, rate, size):
-    """Each draw has a real."""
-    rows = _places(reals, rate, size)
+def _noise(reals, function, rate, size, boundary=None):
+    """Each draw has a real. It is aimed at any of its boundaries, unless one is given."""
+    rows = _batch(reals, size, boundary, 12) if boundary else _places(reals, rate, size)
     with _settling(geometric, repeat(rate), rows):
         return function(rate, size, Stream(rows[:, :8].tobytes()).reader())
 
@@ -183,6 +183,25 @@ def _rounds(reals, function, rate, rounds):
         return function(rate, rounds, Stream(words.tobytes()).reader())
 
 
+def _walk(reals, function, scores, threshold_rate, rate):
+    """The scores that may just reach the threshold are aimed there. The oracle stops early."""
+    noise = _noise(reals, geometric.noise, threshold_rate, 1)
+    gaps, drawn = max(noise[0], ~noise[0]) - scores, len(reals.draws)
+    close = np.flatnonzero((gaps > 0) & (gaps * float(rate) < 10)).tolist()
+
+    def reaching(i):
+        return gmpy2.exp(-gmpy2.mpq(rate) * int(gaps[i]))
+
+    with patch.object(reals, "some_of", lambda _: close[:MOST_AIMED]):
+        own = _noise(reals, geometric.noise, rate, len(scores), reaching)
+    chunks = np.split(own, range(floats.CHUNK, len(own), floats.CHUNK))
+    with patch.object(geometric, "noise", side_effect=[noise, *chunks]):
+        stop = function(scores, threshold_rate, rate, None)
+    if stop is not None:
+        del reals.draws[drawn + stop + 1 :]
+    return stop
+
+
 #: Each sampler, whose last argument is `random_bytes`, and its feed. A feed takes the `Reals`, the
 #: sampler and its other arguments. It appends to `reals.draws` what the oracle's program reads.
 FEEDS = {
@@ -190,6 +209,7 @@ FEEDS = {
     (flip.Sampler, "draw"): _coins,
     (geometric, "noise"): _noise,
     (gaussian, "_accepted"): _rounds,
+    (above, "first_reaching"): _walk,
     (runs, "draw"): one_real,
     (joint.Sampler, "advance"): one_real,
     (canonical.Sampler, "_missed"): one_real,

@@ -22,9 +22,10 @@ import expmech
 from expmech._data.summaries.people import People
 from expmech._jobs.quantile import ladder, quantile_request
 from expmech._jobs.quantile.confidence import Intervals
-from expmech._jobs.quantile.grid import NONE_ODDS, Grid
+from expmech._jobs.quantile.grid import Grid
 from expmech._jobs.quantile.methods import Cells, Flip, Joint, OrNone, Span, Split, Tree, TreeCounts
 from expmech._jobs.quantile.program import Pooling, QuantileRelease, bin_edges
+from expmech._jobs.quantile.proved import plan_fields, strategy_fields
 from expmech._jobs.quantile.quantile_job import Quantiles
 from expmech._jobs.quantile.strategy import Plan, Sizing
 from expmech._sampling import flip, geometric, joint, runs
@@ -121,24 +122,6 @@ class Case:
     def _groups_of(self, person):
         own = {by for other, by, x in self._numbered() if other == person and x is not None}
         return sorted(own, key=lambda by: tie_break(str(person), GROUPS[by]))
-
-
-def plan_fields(plan):
-    fields = {"method": plan.method.name} | vars(plan.method)
-    if plan.method == OrNone():
-        fields = {"method": "or-none", "beta": Fraction(1, NONE_ODDS)}
-    return vars(plan) | fields
-
-
-def strategy_fields(strategy):
-    if isinstance(strategy, Plan):
-        return {"plan": plan_fields(strategy)}
-    return {
-        "plans": [plan_fields(plan) | {"least": least} for least, plan in strategy.plans],
-        "count_share": strategy.share,
-        "large": strategy.large,
-        "bin_share": strategy.bins,
-    }
 
 
 def as_json(drawn):

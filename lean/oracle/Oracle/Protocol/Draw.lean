@@ -7,6 +7,7 @@ module
 
 public import Oracle.Protocol.Charge
 public import Oracle.Protocol.DrawPicks
+public import Oracle.Protocol.DrawQuantiles
 public import Oracle.Protocol.Noise
 
 /-!
@@ -25,6 +26,7 @@ open Lean
 def programs : Programs := List.flatten [
   countPrograms,
   pickPrograms,
+  quantilePrograms,
   ]
 
 /-- The program that a request asks for. -/

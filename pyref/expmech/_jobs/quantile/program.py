@@ -67,6 +67,17 @@ class QuantileRelease:
     intervals: Intervals | None = None
     pooling: Pooling | None = None
 
+    @property
+    def plans(self) -> list[Plan]:
+        """All that a table or a group may be answered by."""
+        strategy = self.strategy
+        return [strategy] if isinstance(strategy, Plan) else [plan for _, plan in strategy.plans]
+
+    def plan_for(self, count: int | None) -> Plan | None:
+        """The plan that follows a noisy count, if there is one."""
+        strategy = self.strategy
+        return strategy if isinstance(strategy, Plan) else strategy.plan_for(count or 0)
+
     def run(
         self,
         epsilon: Fraction,

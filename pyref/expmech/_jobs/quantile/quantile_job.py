@@ -11,6 +11,7 @@ import numpy as np
 from ..._data.summaries.queries import BinCounts, PerPerson, Summary, Tally
 from ..._errors import ParameterError
 from ..._numbers import float_above
+from ..._privacy.budget import Cost
 from ..._privacy.guarantee import Guarantee
 from ..._sampling.geometric import MIN_RATE
 from ..._sampling.randomness import RandomBytes
@@ -19,11 +20,14 @@ from ..._selection.costs import RHO_FACTORS
 from ..job import Job
 from .confidence import around
 from .grid import Grid
+from .methods import Tree
 from .pooled_bins import PooledBins, bins_error
 from .program import QuantileAnswer, QuantileRelease, bin_edges
 from .ranks import points_in, run_scores
-from .strategy import BinNoise, Plan, Sizing
+from .strategy import BinNoise, Drawn, Plan, Sizing
 from .tuning import POOLED_LEVELS, Tuning
+lazy from ..._oracle.process import Oracle
+lazy from . import proved
 
 #: `inspect` lists every point of a grid that has at most so many.
 MAX_LISTED = 1000
@@ -96,7 +100,39 @@ class Quantiles(Job):
 
     def outcomes(self, summary: Summary, epsilon: Fraction, random_bytes: RandomBytes) -> list[Any]:
         program, epsilon = self.program(epsilon)
-        pooled, answers = program.run_groups(epsilon, summary.tallies, random_bytes)
+        drawn = program.run_groups(epsilon, summary.tallies, random_bytes)
+        return self._read(program, epsilon, *drawn)
+
+    def proved_outcomes(self, summary: Summary, cost: Cost, oracle: Oracle) -> list[Any]:
+        assert cost.epsilon is not None
+        program, epsilon = self.program(cost.epsilon)
+        drawn = proved.run_groups(program, epsilon, summary.tallies, cost, oracle)
+        return self._read(program, epsilon, *drawn)
+
+    def check_proved(self, cost: Cost) -> None:
+        """Where a tree's noise would be wider than can be drawn, Python leaves the data out."""
+        if not cost.epsilon:
+            raise ParameterError("with the Lean sampler, quantiles need a budget above 0")
+        program, epsilon = self.program(cost.epsilon)
+        each = epsilon * self.scope.share / program.max_points
+        for plan in program.plans:
+            if isinstance(plan.method, Tree):
+                least = MIN_RATE * program.setting.counts_moved(plan.method.depth) / plan.inner
+                if each < least:
+                    raise ParameterError(
+                        "the budget is too small: with the Lean sampler, the mechanism 'tree' "
+                        f"needs an epsilon of {float_above(cost.epsilon * least / each):.2g}, and "
+                        "even then its noise is about a billion"
+                    )
+
+    def _read(
+        self,
+        program: QuantileRelease,
+        epsilon: Fraction,
+        pooled: Drawn,
+        answers: list[QuantileAnswer],
+    ) -> list[Any]:
+        """Each group's outcome, from what either sampler drew."""
         bins, strategy = None, program.strategy
         if (edges := bin_edges(pooled)) is not None:
             assert isinstance(strategy, Sizing)
@@ -112,7 +148,7 @@ class Quantiles(Job):
         self, program: QuantileRelease, bins: PooledBins | None, answer: QuantileAnswer
     ) -> list[int] | None:
         """A cell for each level, read from what was drawn."""
-        strategy, drawn, withhold = program.strategy, answer.outcome, self.tuning.withhold
+        drawn, withhold = answer.outcome, self.tuning.withhold
         if drawn is None:
             return None
         if isinstance(drawn, BinNoise):
@@ -120,7 +156,7 @@ class Quantiles(Job):
             return bins.quantiles(drawn.counts, withhold)
         if withhold and drawn.high < drawn.low:  # a walk has stopped before it reached the data
             return None
-        plan = strategy if isinstance(strategy, Plan) else strategy.plan_for(answer.count or 0)
+        plan = program.plan_for(answer.count)
         assert plan is not None
         return sorted(plan.cells(program.setting, drawn))
 
@@ -155,7 +191,7 @@ class Quantiles(Job):
             return math.inf
         program, whole = self.program(epsilon / self.scope.share)
         strategy, each = program.strategy, whole * self.scope.share / program.max_points
-        errors = [plan.error(program.setting, each, beta) for plan in _plans(program)]
+        errors = [plan.error(program.setting, each, beta) for plan in program.plans]
         if isinstance(strategy, Sizing) and strategy.bins is not None:
             errors.append(bins_error(len(POOLED_LEVELS) + 1, strategy.bins * each, beta))
         return max(errors) / program.max_points
@@ -200,7 +236,7 @@ class Quantiles(Job):
         if self.tuning.max_points > 1:
             ranks += "; a rank is one person, whose weight is spread over their values"
         provisos = {"ranks": ranks}
-        plans = [plan for program in self.tuning.samples for plan in _plans(program)]
+        plans = [plan for program in self.tuning.samples for plan in program.plans]
         if any(plan.low or plan.high for plan in plans):
             provisos["tails"] = (
                 "where few people lie beyond a quantile, it is found in steps of at most 1%, or "
@@ -219,8 +255,3 @@ class Quantiles(Job):
         if self.tuning.confidence is not None:
             facts["confidence"] = str(float(self.tuning.confidence))
         return facts
-
-
-def _plans(program: QuantileRelease) -> list[Plan]:
-    strategy = program.strategy
-    return [strategy] if isinstance(strategy, Plan) else [plan for _, plan in strategy.plans]

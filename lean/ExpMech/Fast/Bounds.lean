@@ -1,0 +1,241 @@
+/-
+Copyright (c) 2027 The expmech project. All rights reserved.
+Released under Apache 2.0 license as described in the file LICENSE.
+Authors: The expmech project
+-/
+module
+
+public import Mathlib.Data.Rat.Floor
+public import ExpMech.Running.Exp
+public import Oracle.Fast.Bounds
+
+/-!
+# Floating-point bounds hold what they should
+
+`Oracle.Fast.Bounds.Holds` says that an interval holds a real. Each operation keeps that, at any
+precision.
+-/
+
+@[expose] public section
+
+namespace Oracle.Fast
+
+theorem highHalf_eq (p a b : ℕ) : highHalf p a b = (a * b) >>> p := by
+  unfold highHalf
+  split_ifs with word
+  · extract_lets half
+    have parts : a * b = a / half * (b / half) * half * half +
+        (a / half * (b % half) + a % half * (b / half)) * half + a % half * (b % half) := by
+      conv_lhs => rw [← Nat.div_add_mod a half, ← Nat.div_add_mod b half]
+      ring
+    rw [word, Nat.shiftRight_eq_div_pow, parts]
+    generalize a / half * (b / half) = high, a / half * (b % half) + a % half * (b / half) = middle,
+      a % half * (b % half) = low
+    simp only [half]
+    omega
+  · rfl
+
+/-- The factor `exp (rate * x)`. -/
+noncomputable def grow (rate x : ℚ) : ℝ := Real.exp (rate * x)
+
+variable {p : ℕ} {rate : ℚ}
+
+theorem grow_pos (rate x : ℚ) : 0 < grow rate x := Real.exp_pos _
+
+@[simp] theorem grow_zero (rate : ℚ) : grow rate 0 = 1 := by simp [grow]
+
+theorem grow_add (rate x y : ℚ) : grow rate (x + y) = grow rate x * grow rate y := by
+  rw [grow, Rat.cast_add, mul_add, Real.exp_add, grow, grow]
+
+theorem grow_le_grow (hη : 0 ≤ rate) {x y : ℚ} (h : x ≤ y) : grow rate x ≤ grow rate y :=
+  Real.exp_le_exp.2 (mod_cast mul_le_mul_of_nonneg_left h hη)
+
+namespace Bounds
+
+/-- The interval holds the real. -/
+def Holds (x : Bounds p) (r : ℝ) : Prop := x.lo * 2 ^ x.scale ≤ r ∧ r ≤ x.hi * 2 ^ x.scale
+
+variable {x y : Bounds p} {r s : ℝ}
+
+theorem holds_zero : (0 : Bounds p).Holds 0 := by
+  change Holds ⟨0, 0, 0⟩ 0
+  simp [Holds]
+
+namespace Holds
+
+theorem congr (h : x.Holds r) (same : r = s) : x.Holds s := same ▸ h
+
+theorem nonneg (h : x.Holds r) : 0 ≤ r := le_trans (by positivity) h.1
+
+theorem eq_zero (h : x.Holds r) (zero : x.hi = 0) : r = 0 :=
+  h.nonneg.antisymm' (by simpa [zero] using h.2)
+
+private theorem shiftRight_le (n k : ℕ) : ((n >>> k : ℕ) : ℝ) * 2 ^ k ≤ n :=
+  mod_cast Nat.shiftRight_eq_div_pow n k ▸ Nat.div_mul_le_self n _
+
+private theorem lt_shiftRight (n k : ℕ) : (n : ℝ) < ((n >>> k : ℕ) + 1) * 2 ^ k := by
+  rw [Nat.shiftRight_eq_div_pow, mul_comm]
+  exact_mod_cast Nat.lt_mul_div_succ n (Nat.two_pow_pos k)
+
+private theorem zpow_add_bits (e : ℤ) (k : ℕ) : (2 : ℝ) ^ (e + k) = 2 ^ k * 2 ^ e := by
+  rw [zpow_add₀ two_ne_zero, zpow_natCast, mul_comm]
+
+theorem coarser (h : x.Holds r) (bits : ℕ) : (x.coarser bits).Holds r := by
+  simp only [Holds, Bounds.coarser, zpow_add_bits, ← mul_assoc, Nat.cast_succ]
+  exact ⟨le_trans (by gcongr; exact shiftRight_le ..) h.1,
+    h.2.trans (by gcongr; exact (lt_shiftRight ..).le)⟩
+
+theorem finer (h : x.Holds r) : x.finer.Holds r := by
+  unfold Bounds.finer
+  split_ifs
+  · simp only [Holds, zpow_sub_one₀ (two_ne_zero' ℝ), Nat.cast_add]
+    exact ⟨by linarith [h.1], by linarith [h.2]⟩
+  · exact h
+
+private theorem addSmaller (hx : x.Holds r) (hy : y.Holds s) (le : y.scale ≤ x.scale) :
+    (x.addSmaller y).Holds (r + s) := by
+  unfold Bounds.addSmaller
+  extract_lets aligned sum
+  have own : aligned.Holds s := hy.coarser _
+  have same : aligned.scale = x.scale := show y.scale + _ = _ by omega
+  have both : sum.Holds (r + s) := by
+    rw [Holds, same] at own
+    simp only [Holds, sum, Nat.cast_add, add_mul]
+    exact ⟨add_le_add hx.1 own.1, add_le_add hx.2 own.2⟩
+  split_ifs
+  exacts [both, both.coarser 1]
+
+protected theorem add (hx : x.Holds r) (hy : y.Holds s) : (x + y).Holds (r + s) := by
+  change (Bounds.add x y).Holds _
+  unfold Bounds.add
+  split_ifs with left right le
+  · rwa [hx.eq_zero left, zero_add]
+  · rwa [hy.eq_zero right, add_zero]
+  · exact addSmaller hx hy le
+  · exact (addSmaller hy hx (by omega)).congr (add_comm ..)
+
+protected theorem mul (hx : x.Holds r) (hy : y.Holds s) : (x * y).Holds (r * s) := by
+  change (Bounds.mul x y).Holds _
+  rw [Bounds.mul, highHalf_eq, highHalf_eq]
+  split_ifs with zero
+  · exact holds_zero.congr (mul_eq_zero.2 (zero.imp hx.eq_zero hy.eq_zero)).symm
+  refine finer (coarser (x := ⟨x.lo * y.lo, x.hi * y.hi, x.scale + y.scale⟩) ?_ p)
+  simp only [Holds, Nat.cast_mul, zpow_add₀ (two_ne_zero' ℝ),
+    mul_mul_mul_comm _ _ (2 ^ x.scale : ℝ)]
+  exact ⟨mul_le_mul hx.1 hy.1 (by positivity) hx.nonneg,
+    mul_le_mul hx.2 hy.2 hy.nonneg (by positivity)⟩
+
+theorem upTo (h : x.Holds r) (nonneg : 0 ≤ s) (le : s ≤ r) : x.upTo.Holds s :=
+  ⟨by simpa [Bounds.upTo], le.trans h.2⟩
+
+theorem lt_of_below (hx : x.Holds r) (hy : y.Holds s) (h : x.below y) : r < s := by
+  refine lt_of_lt_of_le ?_ hy.1
+  unfold below at h
+  split_ifs at h with zero le <;> rw [decide_eq_true_eq] at h
+  · rw [hx.eq_zero zero]
+    positivity
+  · obtain ⟨k, hk⟩ := Int.le.dest le
+    rw [← hk, add_sub_cancel_left, Int.toNat_natCast] at h
+    rw [← hk, zpow_add_bits, ← mul_assoc]
+    refine hx.2.trans_lt (mul_lt_mul_of_pos_right ((lt_shiftRight _ k).trans_le ?_) (by positivity))
+    gcongr
+    exact_mod_cast h
+  · obtain ⟨k, hk⟩ := Int.le.dest (not_le.1 le).le
+    rw [← hk, add_sub_cancel_left, Int.toNat_natCast] at h
+    refine hx.2.trans_lt ?_
+    rw [← hk, zpow_add_bits, ← mul_assoc]
+    exact mul_lt_mul_of_pos_right (lt_of_lt_of_le (by gcongr) (shiftRight_le _ k)) (by positivity)
+
+theorem mulPow (hx : x.Holds r) (hy : y.Holds s) (n : ℕ) : (x.mulPow y n).Holds (r * s ^ n) := by
+  induction n using Nat.strong_induction_on generalizing x y r s with | _ n ih =>
+  have half : s ^ n = s ^ (n % 2) * (s * s) ^ (n / 2) := by
+    rw [← sq, ← pow_mul, ← pow_add, Nat.mod_add_div]
+  rw [Bounds.mulPow]
+  split_ifs with zero one even
+  · simpa [zero]
+  · simpa [one] using hx.mul hy
+  · simpa [half, even] using ih (n / 2) (by omega) hx (hy.mul hy)
+  · simpa [half, Nat.mod_two_ne_zero.1 even, mul_assoc] using
+      ih (n / 2) (by omega) (hx.mul hy) (hy.mul hy)
+
+end Holds
+
+theorem holds_ofNat (n : ℕ) : (ofNat n : Bounds p).Holds n := by
+  unfold ofNat
+  extract_lets bits shifted
+  split_ifs
+  · simp [Holds, shifted, Nat.shiftLeft_eq]
+  · exact .coarser (by simp [Holds]) _
+
+theorem holds_one : (ofNat 1 : Bounds p).Holds 1 := (holds_ofNat 1).congr Nat.cast_one
+
+theorem holds_between {lo hi : ℚ} (nonneg : 0 ≤ r) (above : lo ≤ r) (below : r ≤ hi) :
+    (between lo hi : Bounds p).Holds r := by
+  unfold between
+  extract_lets scale unit
+  have cast : (unit : ℝ) = 2 ^ scale := Rat.cast_zpow 2 scale
+  have pos : (0 : ℝ) < unit := cast ▸ by positivity
+  refine .finer ?_
+  simp only [Holds, ← cast]
+  constructor
+  · rcases le_total (lo / unit).floor 0 with h | h
+    · simpa [Int.toNat_of_nonpos h]
+    rw [← Int.cast_natCast, Int.toNat_of_nonneg h]
+    exact le_trans ((le_div_iff₀ pos).1 (mod_cast Rat.floor_le (lo / unit))) above
+  · refine below.trans ((div_le_iff₀ pos).1 ?_)
+    exact_mod_cast (Rat.le_ceil (x := hi / unit)).trans (Int.cast_le.2 (Int.self_le_toNat _))
+
+theorem holds_exp (x : ℚ) : (exp x : Bounds p).Holds (Real.exp x) := by
+  unfold exp
+  extract_lets size n near error
+  have enough : 2 * size ≤ n :=
+    mod_cast (Rat.le_ceil (x := 2 * size)).trans (Int.cast_le.2 (Int.self_le_toNat _))
+  have nonneg : 0 ≤ size := abs_nonneg x
+  have whole : (n : ℝ) * (size / n : ℚ) = size :=
+    mod_cast mul_div_cancel_of_imp' fun zero : (n : ℚ) = 0 ↦ by linarith
+  have small : ((size / n : ℚ) : ℝ) ≤ (1 / 2 : ℚ) :=
+    Rat.cast_le.2 (div_le_of_le_mul₀ n.cast_nonneg (by norm_num) (by linarith))
+  have close : |(near : ℝ) - Real.exp (-(size / n : ℚ))| ≤ error :=
+    (abs_expNeg_sub_le (div_nonneg nonneg n.cast_nonneg) _).trans_eq (by simp [error])
+  have slight : (error : ℝ) ≤ (1 / 8 : ℚ) := Rat.cast_le.2 <|
+    (div_le_div_of_nonneg_left zero_le_two (by positivity)
+      (pow_le_pow_right₀ one_le_two (Nat.le_add_left 4 p))).trans_eq (by norm_num)
+  generalize ((size / n : ℚ) : ℝ) = y at *
+  obtain ⟨low, high⟩ := abs_le.1 close
+  push_cast at small slight
+  split_ifs with sign
+  · refine (holds_one.mulPow (holds_between (Real.exp_pos (-y)).le (by push_cast; linarith)
+      (by push_cast; linarith)) n).congr ?_
+    rw [one_mul, ← Real.exp_nat_mul, mul_neg, whole, show size = -x from abs_of_nonpos sign,
+      Rat.cast_neg, neg_neg]
+  · have := Real.add_one_le_exp (-y)
+    refine (holds_one.mulPow (holds_between (inv_pos.2 (Real.exp_pos (-y))).le
+      (by push_cast; exact inv_anti₀ (Real.exp_pos _) (by linarith))
+      (by push_cast; exact inv_anti₀ (by linarith) (by linarith))) n).congr ?_
+    rw [one_mul, Real.exp_neg, inv_inv, ← Real.exp_nat_mul, whole,
+      show size = x from abs_of_pos (not_le.1 sign)]
+
+end Bounds
+
+theorem Growth.holds_at (rate : ℚ) (targets : List ℚ) (x : ℚ) :
+    ((Growth.of p rate targets).at x).Holds (grow rate x) := by
+  have direct (y : ℚ) : (.exp (rate * y) : Bounds p).Holds (grow rate y) :=
+    (Bounds.holds_exp _).congr (by rw [Rat.cast_mul, grow])
+  unfold Growth.at
+  extract_lets whole part start
+  have first : start.Holds (grow rate part) := by
+    unfold start
+    split_ifs with zero
+    · exact Bounds.holds_one.congr (by rw [zero, grow_zero])
+    split
+    case h_1 known found =>
+      obtain ⟨y, -, rfl⟩ := List.mem_map.1 (List.mem_of_find?_eq_some found)
+      exact (of_decide_eq_true (List.find?_some found :) : y = part) ▸ direct y
+    exact direct part
+  rw [show grow rate x = grow rate part * grow rate whole by rw [← grow_add, sub_add_cancel]]
+  split_ifs with sign <;> refine (first.mulPow (Bounds.holds_exp _) _).congr (congrArg _ ?_) <;>
+    rw [← Real.exp_nat_mul, Nat.cast_natAbs, grow]
+  · simp [abs_of_nonneg sign, mul_comm]
+  · simp [abs_of_neg (not_le.1 sign), mul_comm]
+
+end Oracle.Fast

@@ -1,0 +1,69 @@
+/-
+Copyright (c) 2027 The expmech project. All rights reserved.
+Released under Apache 2.0 license as described in the file LICENSE.
+Authors: The expmech project
+-/
+module
+
+public import Oracle.Fast.Quantile.Release
+public import Oracle.Protocol.Charge
+public import Oracle.Protocol.QuantileRelease
+public import Oracle.Protocol.Tallies
+
+/-!
+# Requests to draw quantiles from their summary
+
+Nothing here is proved. `docs/oracle.md` gives the format.
+-/
+
+@[expose] public section
+
+namespace Oracle
+
+open Lean Fast.Quantile
+
+/-- The fields `size`, `masses` and `rungs`. The last two list evenly spaced runs of cells. -/
+def readGrid (request : Json) : Except String Grid := do
+  let size ← field Nat request "size"
+  let mut sums := Array.replicate (size + 1) 0
+  for run in ← field (List (List Nat)) request "masses" do
+    let [first, stride, count, mass] := run | throw "masses: first, stride, count and mass"
+    for i in [:count] do sums := sums.modify (first + i * stride + 1) (· + mass)
+  for c in [:size] do sums := sums.set! (c + 1) (sums[c]! + sums[c + 1]!)
+  let mut rungs := #[]
+  for run in ← field (List (List Nat)) request "rungs" do
+    let [first, stride, count] := run | throw "rungs: first, stride and count"
+    rungs := rungs ++ Array.range' first count stride
+  let grid : Grid := ⟨sums, rungs⟩
+  if grid.Valid then pure grid else throw "masses: there must be a cell, and each needs a mass"
+
+/-- The quantile job on one tally; given `max_groups`, on that of each group. -/
+def drawQuantiles (charge : Charge) (request : Json) : Except String (Draws Json) := do
+  let levels ← field (List Rat) request "levels"
+  let margins ← readAlongside request "margins" (levels.map fun _ => (0 : Rat))
+  let job : Job := {
+    grid := ← readGrid request
+    relation := ← readRelation request
+    levels
+    strategy := ← readStrategy request
+    maxPoints := ← field Nat request "max_points"
+    endShare := ← field _ request "end_share"
+    margin := fun q => margins.getD (levels.idxOf q) 0 }
+  let plain := job.plain
+  unless plain.Valid do throw "levels must be sorted and from 0 to 1, and shares positive"
+  let epsilon := (← charge.positiveEpsilon) * (← readPositive request "share")
+  let covers (cost : Currency → Rat) :=
+    charge.covers (cost .epsilon * epsilon) (cost .rho * epsilon ^ 2)
+  let tallies ← readTallies request
+  if (request.getObjValD "max_groups").isNull then
+    let [tally] := tallies | throw "tallies: just one, without max_groups"
+    covers plain.cost
+    return toJson <$> job.run epsilon tally
+  let (pooling, maxGroups) := (← readPooling request, ← readMaxGroups request)
+  covers (plain.groupsCost pooling maxGroups)
+  return toJson <$> job.runGroups pooling maxGroups epsilon tallies
+
+/-- The job of quantiles. -/
+def quantilePrograms : Programs := [("quantiles", drawQuantiles)]
+
+end Oracle
