@@ -8,6 +8,8 @@ from itertools import chain, islice
 lazy from concurrent.futures import ThreadPoolExecutor
 lazy from queue import SimpleQueue
 
+lazy import pyarrow as pa
+
 from .answering import Answer, Inspected, add_all, answers_to, fields_of, labels_of
 from .meanings import LabelView, Meanings
 from .queries import Label, Query, Summary
@@ -54,7 +56,7 @@ class Inquiry:
             parts = Parts(spill, self._labels(), list(dict.fromkeys(numbers)))
             with ThreadPoolExecutor(1) as worker:  # only the caller's thread reads the data
                 list(worker.map(parts.add, chain(_emptied(first), batches), buffersize=1))
-            workers = self._answered(parts, threads if parts.labels <= _MANY_LABELS else 1)
+            workers = self._answered(parts, threads if parts.label_count <= _MANY_LABELS else 1)
         summaries = [[answer.summary() for answer in answers] for answers in _emptied(workers)]
         return added(_emptied(summaries)) if len(summaries) > 1 else summaries[0]
 
@@ -75,7 +77,7 @@ class Inquiry:
             idle.put(answers)
 
         def add(buckets: range) -> None:
-            part, answers = parts.part(buckets), idle.get()
+            part, answers = parts.part(buckets)(), idle.get()
             try:
                 for answer in answers:
                     answer.add(part)
@@ -84,7 +86,10 @@ class Inquiry:
 
         ranges = list(parts.ranges(share))
         for large in (each for each in ranges if parts.size(each) > share):
-            add(large)
+            pa.default_memory_pool().release_unused()
+            fresh = parts.part(large)
+            for answer in workers[0]:  # what one query has worked out is not kept for the next
+                answer.add(fresh())
         with ThreadPoolExecutor(threads) as pool:
             list(pool.map(add, (each for each in ranges if parts.size(each) <= share)))
         return workers

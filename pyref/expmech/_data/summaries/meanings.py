@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..._arrays import Floats, Integers
 from ..cells.rules import MAX_TEXT, found_labels, label, label_text
-from ..cells.segments import Codes, Objects, Segment, as_objects, factorize, take
+from ..cells.segments import Codes, Objects, Segment, Values, as_objects, factorize, take
 from ..readers.batches import Batch, Field
 from .intervals import IntervalLabels
 from .people import Hashed, People
@@ -177,6 +177,10 @@ class Meanings:
         np.add.at(totals, codes, 1 if self.counts is None else self.counts)
         return totals[:-1]
 
+    def distinct(self, field: Field) -> tuple[Values, Codes]:
+        """A column's distinct stored values, and the code of each row."""
+        return self._segments[field][0].distinct()
+
     def labels(self, field: Field, match: Match, intervals: IntervalLabels | None) -> Labels:
         """A column as labels. A cell has the form of the one of `intervals` that holds it."""
         if intervals is None:
@@ -219,7 +223,7 @@ class Meanings:
 
     def _plain_labels(self, field: Field, match: Match) -> Labels:
         if (field, match) not in self._labels:
-            stored, codes = self._segments[field][0].distinct()
+            stored, codes = self.distinct(field)
             values, known = as_objects(stored), self._remembered.setdefault(match, {})
             if len(known) > _MOST_REMEMBERED:
                 known = self._remembered[match] = {}  # another thread may be using the old one

@@ -5,8 +5,8 @@ stored of a row is its meaning: its id's form, its numbers, and a code for each 
 """
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from ..._arrays import Floats, Integers
 from ..cells.ids import TEXT, IdForms, Ids
-from ..cells.rules import label_text, spell
-from ..cells.segments import Codes, factorize, take
+from ..cells.rules import label, label_text, spell
+from ..cells.segments import Codes, as_objects, factorize, take
 from ..readers.batches import Field
 from .intervals import IntervalLabels
 from .meanings import Labels, LabelView, Meanings
@@ -52,36 +52,43 @@ class _Vocabulary:
     If only some `listed` forms matter, each has one code, and other cells have none.
     """
 
-    def __init__(self, listed: Collection[Label] | None) -> None:
-        self._is_open, self.forms = listed is None, list(listed or ())
+    def __init__(self, view: LabelView, listed: Collection[Label] | None) -> None:
+        self._view, self._is_open, self.forms = view, listed is None, list(listed or ())
         self._texts = list(map(label_text, self.forms))
         self._codes: dict[Any, int] = {form: i for i, form in enumerate(self.forms)}
         self.dtype = np.int32 if self._is_open else np.min_scalar_type(-1 - len(self.forms))
 
-    def _code(self, cell: Any, form: Label | None) -> int:
+    def _code(self, key: Hashable, text: str, form: Label | None) -> int:
         if form is None:
             return -1
-        code = self._codes.setdefault((text := spell(cell), form), len(self.forms))
-        if code == len(self.forms):
+        if (code := self._codes.setdefault(key, len(self.forms))) == len(self.forms):
             self._texts.append(text)
             self.forms.append(form)
         return code
 
-    def codes(self, batch: Meanings, view: LabelView) -> Codes:
+    def _code_of_text(self, text: str, match: Match) -> int:
+        code = self._codes.get(text)
+        return self._code(text, text, label(text, match)) if code is None else code
+
+    def codes(self, batch: Meanings) -> Codes:
         """The code of each row."""
-        column = batch.labels(*view) if self._is_open else batch.matches(*view)
-        if self._is_open:
-            codes = np.fromiter(
-                map(self._code, column.values, column.forms, strict=True), self.dtype
-            )
+        field, match, intervals = self._view
+        found: Integers | list[int]
+        if not self._is_open:
+            column = batch.matches(field, match, intervals)
+            found, codes = column.positions(self._codes), column.codes
+        elif intervals is None:  # a cell's spelling then decides its form
+            values, codes = batch.distinct(field)
+            found = [self._code_of_text(text, match) for text in map(spell, as_objects(values))]
         else:
-            codes = column.positions(self._codes).astype(self.dtype)
-        return take(codes, column.codes, -1)
+            values, forms, codes = batch.labels(field, match, intervals)
+            found = [self._code(key, *key) for key in zip(map(spell, values), forms, strict=True)]
+        return take(np.array(found, self.dtype), codes, -1)
 
     def labels(self, codes: Codes) -> Labels:
         """The column that some rows make. It has every cell of the table, unless they are more."""
         if len(self.forms) <= len(codes):
-            return Labels(self._texts, self.forms, codes.astype(np.int64))
+            return Labels(self._texts, self.forms, codes)
         present, codes = factorize(codes)
         return Labels(
             [None if code < 0 else self._texts[code] for code in present.tolist()],
@@ -91,19 +98,21 @@ class _Vocabulary:
 
 
 class _Part(Meanings):
-    def __init__(
-        self, people: People, labels: dict[LabelView, Labels], numbers: dict[Field, Floats]
-    ) -> None:
+    """Each of its columns is read when it is first needed."""
+
+    def __init__(self, parts: Parts, buckets: range, people: People) -> None:
         self.rows, self.counts, self.has_people = len(people.of_row), None, True
-        self.people, self._columns, self._blocks, self._groups = people, labels, numbers, {}
+        self.people, self._groups = people, {}
+        self._read_labels = cache(partial(parts.labels, buckets))
+        self._read_numbers = cache(partial(parts.numbers, buckets))
 
     def labels(self, field: Field, match: Match, intervals: IntervalLabels | None) -> Labels:
-        return self._columns[field, match, intervals]
+        return self._read_labels((field, match, intervals))
 
     matches = labels
 
     def numbers(self, field: Field) -> list[Floats]:
-        return [self._blocks[field]]
+        return [self._read_numbers(field)]
 
 
 class Parts:
@@ -120,7 +129,7 @@ class Parts:
         #: Of the ids that are text. A row's key is then the position of its own in the run.
         self._lengths, self._characters = Pile(spill, np.int64), Pile(spill, np.uint8)
         self._numbers = {f: Pile(spill, (np.float64, (len(f.names),))) for f in numbers}
-        self._vocabularies = {view: _Vocabulary(listed) for view, listed in labels.items()}
+        self._vocabularies = {view: _Vocabulary(view, listed) for view, listed in labels.items()}
         self._codes = {view: Pile(spill, each.dtype) for view, each in self._vocabularies.items()}
 
     def add(self, batch: Meanings) -> None:
@@ -135,7 +144,7 @@ class Parts:
             first, *others = blocks = batch.numbers(field)
             pile.add((np.hstack(blocks) if others else first).take(order, axis=0), starts)
         for view, vocabulary in self._vocabularies.items():
-            self._codes[view].add(vocabulary.codes(batch, view).take(order), starts)
+            self._codes[view].add(vocabulary.codes(batch).take(order), starts)
 
     def _add_texts(self, ids: Ids, buckets: NDArray[np.uint8]) -> Integers:
         """Store the texts of some rows' ids, and give the rows' keys to them."""
@@ -164,7 +173,7 @@ class Parts:
         return before
 
     @property
-    def labels(self) -> int:
+    def label_count(self) -> int:
         """How many different cells the columns of labels have, once every batch is in."""
         return sum(len(each.forms) for each in self._vocabularies.values())
 
@@ -195,13 +204,14 @@ class Parts:
         texts = pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
         return ids._replace(texts=texts)
 
-    def part(self, buckets: range) -> Meanings:
-        """The rows of some buckets. Any thread may ask."""
-        return _Part(
-            People(*self._forms.numbered(self._ids(buckets))),
-            {
-                v: each.labels(self._codes[v].read(buckets))
-                for v, each in self._vocabularies.items()
-            },
-            {field: pile.read(buckets) for field, pile in self._numbers.items()},
-        )
+    def labels(self, buckets: range, view: LabelView) -> Labels:
+        """A column of labels, in some buckets."""
+        return self._vocabularies[view].labels(self._codes[view].read(buckets))
+
+    def numbers(self, buckets: range, field: Field) -> Floats:
+        """A field of numbers, in some buckets."""
+        return self._numbers[field].read(buckets)
+
+    def part(self, buckets: range) -> Callable[[], Meanings]:
+        """What makes a batch of some buckets' rows, with no column read yet. Any thread may ask."""
+        return partial(_Part, self, buckets, People(*self._forms.numbered(self._ids(buckets))))
