@@ -7,6 +7,7 @@ import datetime as dt
 import os
 import re
 from collections import OrderedDict, deque, namedtuple
+from contextlib import nullcontext
 from decimal import Decimal
 from itertools import product
 from pathlib import Path
@@ -28,6 +29,7 @@ from .columns import NULL, TYPES, Cell, Type
 from .logical import Row
 from .test_cells import ODD
 from .test_neighbours import ordinary_then_extreme
+from .test_parts import small_parts
 
 pytestmark = pytest.mark.filterwarnings("error")
 ANSWER = "an answer"
@@ -160,6 +162,10 @@ def strict_cast(*cells):
     return pl.LazyFrame({"x": cells}).cast(pl.Int8)
 
 
+def visits(count):
+    return forms.parquet(TYPES["int8"], dict.fromkeys(("id", "x"), TYPES["int8"].cells[:count]))
+
+
 #: For each exception: a table, its neighbour, and what one of the two is told.
 EXCEPTIONS = {
     "A malformed file": (text(b"id,x\n"), text(b'id,x\n1,"a\n'), "malformed|is not utf-8"),
@@ -168,6 +174,7 @@ EXCEPTIONS = {
     "A header that may be a title": (text(b"x\n"), text(b"x\nid,x\n"), "both name the columns"),
     "A title that may be a header": (text(b"y\n"), text(b"y\nid,x\n"), "begins with no header"),
     "A file past a limit": (text(b"x\n"), text(b"x\n" + b"a" * 101), "too long a record"),
+    "No room": (visits(1), visits(2), "need room"),
     "Objects of which none fits": ([{"y": 1}], [{"y": 1}, {"x": 1}], "no row has"),
     "Your own code": (strict_cast("1"), strict_cast("1", "a"), "conversion from"),
 }
@@ -180,13 +187,15 @@ def test_the_trust_page_lists_these_exceptions():
 
 
 @pytest.mark.parametrize("name", EXCEPTIONS)
-def test_each_exception_is_real(monkeypatch, name):
+def test_each_exception_is_real(monkeypatch, tmp_path, name):
     monkeypatch.setattr(delimited, "MAX_RECORD", 100)
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
     *tables, told = EXCEPTIONS[name]
     seen = set()
     for table in tables:
         try:
-            seen.add(outcome(table))
+            with small_parts(1, 0) if name == "No room" else nullcontext():
+                seen.add(outcome(table, person="id" if name == "No room" else None))
         except pl.exceptions.InvalidOperationError as error:
             seen.add(str(error))
     seen.remove(ANSWER)

@@ -143,7 +143,7 @@ class Polars(_Engine):
         frame = _counted(frame, len(wanted)) if grouped else frame
         if self._in_memory:
             parts = frame.iter_slices(min(rows, max(len(frame), 1)))
-        elif grouped or len(wanted) > _MOST_GROUPED:
+        elif grouped:
             parts = frame.collect().iter_slices(rows)
         else:
             parts = frame.collect_batches(chunk_size=rows)
