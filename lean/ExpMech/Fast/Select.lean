@@ -87,7 +87,7 @@ private theorem sampleCoin_sound (hη : 0 ≤ η) (bits gap : ℕ) :
     exact bias.low
 
 /-- A coin, and then one of two laws. -/
-private theorem bind_sampleCoin (hη : 0 ≤ η) (bits gap : ℕ) (next : ℕ → Measure ℕ) (S : Set ℕ) :
+theorem bind_sampleCoin (hη : 0 ≤ η) (bits gap : ℕ) (next : ℕ → Measure ℕ) (S : Set ℕ) :
     (samplerLaw (sampleCoin (.of η bits) gap)).bind next S =
       ENNReal.ofReal (exp (-(η * gap))) * next 1 S +
         ENNReal.ofReal (1 - exp (-(η * gap))) * next 0 S := by

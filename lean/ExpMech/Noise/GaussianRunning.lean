@@ -6,8 +6,8 @@ Authors: The expmech project
 module
 
 public import ExpMech.Fast.Geometric
+public import ExpMech.Fast.Select
 public import ExpMech.Noise.Gaussian
-public import ExpMech.Running.Flip
 public import ExpMech.Running.Rejection
 
 /-!
@@ -22,24 +22,7 @@ open MeasureTheory Real Oracle Draws
 
 namespace ExpMech
 
-variable {rate x : ℚ}
-
-theorem _root_.Oracle.law_drawCoin (hx : 0 ≤ x) (S : Set Bool) :
-    (drawCoin x).law S = uniform {U | decide (U < exp (-x)) ∈ S} := by
-  have measurable : Measurable fun U : ℝ ↦ decide (U < exp (-x)) :=
-    measurable_to_bool <| by
-      simpa only [Set.preimage, Set.mem_singleton_iff, decide_eq_true_eq, Set.Iio_def] using
-        measurableSet_Iio (a := exp (-x : ℝ))
-  rw [drawCoin, law_map_apply, law_ofSampler,
-    samplerLaw_eq_map (f := Bool.toNat ∘ fun U ↦ decide (U < exp (-x))),
-    Measure.map_apply (Measurable.of_discrete.comp measurable) .of_discrete]
-  · congr 1 with U
-    by_cases h : U < exp (-x) <;> simp [h]
-  · intro U bytes i h hU
-    obtain ⟨b, answers, rfl⟩ := Option.map_eq_some_iff.1 h
-    exact congrArg _ (coin_sound hx answers hU).symm
-  · filter_upwards [ae_mem_uniform, ae_ne_uniform (exp (-x))] with U hU off
-    simpa only [Option.isSome_map] using (coin_terminates hx hU off).exists
+variable {rate : ℚ}
 
 /-- On uniform random bytes, the sampler of Gaussian noise answers with probability 1, and its
 answer has exactly the law of the discrete Gaussian. -/
@@ -52,8 +35,8 @@ theorem law_drawGaussian (hr : 0 < rate) : (drawGaussian rate).law = gaussian ra
       geometric (rate * (2 * k + 1) : ℚ) 0 := by
     rw [sameLaw_iff.1 ((Fast.drawGeometrics_sameLaw hη _).map _), ← law_drawGeometric hη]
     simp
-  have gap (y : ℤ) : 0 ≤ rate * ((y.natAbs - k) * (y.natAbs - k - 1) : ℤ) :=
-    mul_nonneg hr.le (Int.cast_nonneg (mul_nonneg_iff.2 (by omega)))
+  have coin (gap : ℕ) (S : Set ℕ) := Fast.bind_sampleCoin hr.le 31 gap .dirac S
+  simp only [Measure.bind_dirac] at coin
   have := isProbabilityMeasure_gaussian pos 0
   have rare : 0 < geometricMass (rate * (2 * k + 1) : ℚ) 0 := by
     have : 0 < 1 - exp (-(rate * (2 * k + 1) : ℚ) : ℝ) :=
@@ -65,16 +48,18 @@ theorem law_drawGaussian (hr : 0 < rate) : (drawGaussian rate).law = gaussian ra
     (mul_ne_zero (ENNReal.ofReal_pos.2 (by positivity)).ne' (theta_ne_zero _ _)) fun y ↦ ?_
   · refine isProbabilityMeasure_law_bind
       (proposal ▸ isProbabilityMeasure_geometric (Rat.cast_pos.2 hη) 0) (.of_forall fun y ↦ ⟨?_⟩)
-    rw [law_map_apply, law_drawCoin (gap y)]
-    exact measure_univ
+    rw [law_map_apply, law_ofSampler, coin, Set.preimage_univ, measure_univ, measure_univ, mul_one,
+      mul_one, ← ENNReal.ofReal_add (exp_pos _).le
+        (sub_nonneg.2 (exp_le_one_iff.2 (neg_nonpos.2 (by positivity)))), add_sub_cancel,
+      ENNReal.ofReal_one]
   rw [gaussianRound, law_bind_eq_tsum, proposal, tsum_eq_single y fun other ne ↦ by
     simp [law_map_apply, Set.preimage, ne]]
-  rw [law_map_apply, law_drawCoin (gap y), geometric_singleton, gaussian_singleton, mul_assoc,
-    ENNReal.mul_inv_cancel_left (theta_ne_zero _ _) (theta_ne_top pos 0)]
-  simp only [Set.mem_preimage, Set.mem_singleton_iff, decide_eq_true_eq, ite_eq_left_iff,
-    reduceCtorEq, imp_false, not_not]
-  rw [Set.Iio_def, uniform_Iio (exp_le_one_iff.2 (neg_nonpos.2 (Rat.cast_nonneg.2 (gap y)))),
-    ← ENNReal.ofReal_mul' (exp_pos _).le, ← ENNReal.ofReal_mul' (exp_pos _).le]
+  rw [law_map_apply, law_ofSampler, coin, Measure.dirac_apply_of_mem (by simp),
+    Measure.dirac_apply, Set.indicator_of_notMem (by simp), mul_one, mul_zero, add_zero,
+    geometric_singleton, gaussian_singleton, mul_assoc,
+    ENNReal.mul_inv_cancel_left (theta_ne_zero _ _) (theta_ne_top pos 0),
+    ← ENNReal.ofReal_mul' (exp_pos _).le, ← ENNReal.ofReal_mul' (exp_pos _).le,
+    ← Int.cast_natCast (Int.toNat _), Int.toNat_of_nonneg (mul_nonneg_iff.2 (by omega))]
   simp only [geometricMass, ← exp_nat_mul, mul_assoc, ← exp_add, sub_zero]
   congr 3
   push_cast [Nat.cast_natAbs]

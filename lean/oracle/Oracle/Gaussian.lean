@@ -6,7 +6,7 @@ Authors: The expmech project
 module
 
 public import Oracle.Fast.Geometric
-public import Oracle.Flip
+public import Oracle.Fast.Select
 public import Oracle.Stream
 
 /-!
@@ -48,16 +48,14 @@ def untilSome (round : Draws (Option Int)) : Draws Int :=
 
 end Draws
 
-/-- `true` with the chance `exp (-x)`. -/
-def drawCoin (x : Rat) : Draws Bool :=
-  (· == 1) <$> Draws.ofSampler fun bytes => (coin x bytes).map Bool.toNat
-
 /-- Propose geometric noise `y` of the rate `rate * (2 * k + 1)`, and accept it with the chance
 `exp (-rate * (|y| - k) * (|y| - k - 1))`. The product of the two is the Gaussian's weight, but for
 a constant. -/
 def gaussianRound (rate : Rat) (k : Nat) : Draws (Option Int) :=
+  let powers := Fast.Powers.of rate 31
   (·.headD 0) <$> Fast.drawGeometrics (rate * (2 * k + 1)) [0] >>= fun y : Int =>
-    (if · then some y else none) <$> drawCoin (rate * ((y.natAbs - k) * (y.natAbs - k - 1) : Int))
+    (fun side => if side = 1 then some y else none) <$>
+      Draws.ofSampler (Fast.sampleCoin powers ((y.natAbs - k) * (y.natAbs - k - 1) : Int).toNat)
 
 /-- Discrete Gaussian noise. Any `k` gives the same law; with ⌊σ⌋, most rounds accept. -/
 def drawGaussian (rate : Rat) : Draws Int :=
