@@ -62,6 +62,13 @@ def _their_least(rho: Fraction, delta: float, items: int) -> int:
     return min(exact({str(n): n for n in (threshold, threshold + 1)}).values())
 
 
+def _true_delta(least: int, rho: Fraction, items: int) -> float:
+    """The chance that one of a person's own labels shows, from the noise's exact law."""
+    noise = np.arange(-20 * least, 20 * least)
+    weights = np.exp(-float(rho / items) * noise**2)
+    return float(1 - (1 - weights[1 + noise >= least].sum() / weights.sum()) ** items)
+
+
 def thresholds(delta: float = 1e-6) -> None:
     def rows() -> Iterator[list[str]]:
         for rho in RHOS:
@@ -69,9 +76,10 @@ def thresholds(delta: float = 1e-6) -> None:
                 job = CountsRequest(delta=delta, max_items=items).job("add-remove", "person", "rho")
                 assert isinstance(job, Found)
                 least = job.bar(rho) + 1, _their_least(rho, delta, items)
-                yield [str(rho), str(items), *map(str, least)]
+                cells = (f"{n} ({_true_delta(n, rho, items) / delta:.2f})" for n in least)
+                yield [str(rho), str(items), *cells]
 
-    title = f"The least noisy count that is shown, at δ = {delta:g} under add-remove"
+    title = f"The least noisy count that is shown under add-remove, and its true δ over {delta:g}"
     table(title, ["ρ", "`max_items`", "expmech", "OpenDP"], rows())
 
 
