@@ -50,8 +50,8 @@ def test_a_cutoff_is_rare_enough_and_nearly_the_least(sigma, chance):
     rate, reach = 1 / Fraction(2 * sigma**2), math.ceil(30 * sigma)
     reached = law(rate, reach)[::-1].cumsum()[::-1][reach:]
     least = int(np.argmax(reached <= float(chance)))
-    slack = 0.1 if chance > 0.01 else 0.015  # in σ
-    assert least <= gaussian.cutoff(rate, chance) <= least + round(slack * sigma + 0.3)
+    slack = 0.1 if chance > 0.01 else 0.015  # in σ; for narrow noise there is none
+    assert least <= gaussian.cutoff(rate, chance) <= least + slack * sigma * (sigma > 50)
 
 
 def found(noise, person, neighbors, **keywords):

@@ -85,16 +85,24 @@ theorem gaussian_isZCDP {f : D → ℤ} (hr : 0 < r) (hf : ∀ z z', adj z z' �
   (composes_renyiClose.mono (gaussian_renyiClose hr (f z) (f z'))
     (by rw [← sq_abs]; gcongr; exact hf z z' hz)).le
 
-/-- The weights from `m` on are at most those of a geometric series. -/
-theorem gaussian_Ici_le (r : ℝ) (hr : 0 ≤ r) (m : ℕ) : gaussian r 0 (Set.Ici (m : ℤ)) ≤
-    (theta r 0)⁻¹ * (ENNReal.ofReal (exp (-(r * m ^ 2))) *
-      (1 - ENNReal.ofReal (exp (-(r * (2 * m + 1)))))⁻¹) := by
+/-- Of the weights from `m` on, all but the first `n` are at most those of a geometric series. -/
+theorem gaussian_Ici_le (hr : 0 < r) (m n : ℕ) : gaussian r 0 (Set.Ici (m : ℤ)) ≤
+    (theta r 0)⁻¹ * ENNReal.ofReal (∑ i ∈ range n, exp (-(r * (m + i) ^ 2)) +
+      exp (-(r * (m + n) ^ 2)) / (1 - exp (-(r * (2 * (m + n) + 1))))) := by
   have cover : Set.Ici (m : ℤ) ⊆ ⋃ i : ℕ, {(m + i : ℤ)} := fun x (h : _ ≤ x) ↦
     Set.mem_iUnion.2 ⟨(x - m).toNat, Set.mem_singleton_iff.2 (by omega)⟩
+  have less : 0 < 1 - exp (-(r * (2 * (m + n) + 1))) :=
+    sub_pos.2 (exp_lt_one_iff.2 (neg_neg_of_pos (by positivity)))
   refine (measure_mono cover).trans ((measure_iUnion_le _).trans ?_)
-  rw [← ENNReal.tsum_geometric, ← ENNReal.tsum_mul_left, ← ENNReal.tsum_mul_left]
-  refine ENNReal.tsum_le_tsum fun i ↦ ?_
-  rw [gaussian_singleton, ← ENNReal.ofReal_pow (exp_pos _).le, ← exp_nat_mul, ← ofReal_exp_add]
+  simp only [gaussian_singleton, ENNReal.tsum_mul_left]
+  refine mul_le_mul' le_rfl ?_
+  rw [← Summable.sum_add_tsum_nat_add' (k := n) ENNReal.summable,
+    ENNReal.ofReal_add (by positivity) (by positivity),
+    ENNReal.ofReal_sum_of_nonneg fun _ _ ↦ (exp_pos _).le, ENNReal.ofReal_div_of_pos less,
+    ENNReal.ofReal_sub _ (exp_pos _).le, ENNReal.ofReal_one, div_eq_mul_inv,
+    ← ENNReal.tsum_geometric, ← ENNReal.tsum_mul_left]
+  refine add_le_add (by simp) (ENNReal.tsum_le_tsum fun i ↦ ?_)
+  rw [← ENNReal.ofReal_pow (exp_pos _).le, ← exp_nat_mul, ← ofReal_exp_add]
   have : (i : ℝ) ≤ i * i := mod_cast i.le_mul_self
   gcongr
   push_cast

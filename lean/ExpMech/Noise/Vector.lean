@@ -200,7 +200,7 @@ theorem tail_le_of_rare (pos : 0 < noise.rate) {m : ℕ} {chance : ℚ}
   rcases noise with ⟨_ | _, rate⟩ <;> replace pos : 0 < rate := pos <;>
     simp only [rare, decide_eq_true_eq, ← Rat.cast_le (K := ℝ)] at h <;>
     generalize Nat.log2 _ + 160 = p at h <;>
-    replace h := (le_expNegAbove (by positivity) p).trans h <;> push_cast at h
+    replace h := (le_expNegAbove (by positivity) p).trans h <;> push_cast [cast_total] at h
   · have low := expNegBelow_le pos.le p
     have nonneg : (0 : ℝ) ≤ expNegBelow rate p := Rat.cast_nonneg.2 (le_max_left _ _)
     have hc : (0 : ℝ) < chance := pos_of_mul_pos_left ((exp_pos _).trans_le h) (by positivity)
@@ -211,19 +211,22 @@ theorem tail_le_of_rare (pos : 0 < noise.rate) {m : ℕ} {chance : ℚ}
     exact h.trans (by gcongr)
   · have hr : (0 : ℝ) < rate := mod_cast pos
     have total := gaussianTotalBelow_pos rate
-    have high := le_expNegAbove (x := rate * (2 * m + 1)) (by positivity) p
-    push_cast at high
-    have less : exp (-(rate * (2 * m + 1)) : ℝ) < 1 :=
+    have high := le_expNegAbove (x := rate * (2 * (m + 64) + 1)) (by positivity) p
+    have first := Finset.sum_le_sum (s := .range 64) fun i _ ↦
+      le_expNegAbove (x := rate * (m + i) ^ 2) (by positivity) p
+    push_cast at high first
+    have less : exp (-(rate * (2 * (m + 64) + 1)) : ℝ) < 1 :=
       exp_lt_one_iff.2 (neg_neg_of_pos (by positivity))
+    have room := pos_of_mul_pos_left ((exp_pos _).trans_le h) (sub_nonneg.2 (min_le_left _ _))
+    have rest := (div_le_iff₀ (sub_pos.2 less)).2 <|
+      h.trans (mul_le_mul_of_nonneg_left (sub_le_sub_left (le_min less.le high) 1) room.le)
     have hc : (0 : ℝ) < chance := pos_of_mul_pos_left
-      (pos_of_mul_pos_left ((exp_pos _).trans_le h) total.le) (sub_nonneg.2 (min_le_left _ _))
-    refine ENNReal.toReal_le_of_le_ofReal hc.le ((gaussian_Ici_le rate hr.le m).trans ?_)
+      ((le_trans (by positivity) first).trans_lt (sub_pos.1 room)) total.le
+    refine ENNReal.toReal_le_of_le_ofReal hc.le ((gaussian_Ici_le hr m 64).trans ?_)
     refine (mul_le_mul' (ENNReal.inv_le_inv' (gaussianTotalBelow_le pos.le)) le_rfl).trans ?_
-    rw [← ENNReal.ofReal_one, ← ENNReal.ofReal_sub _ (exp_pos _).le,
-      ← ENNReal.ofReal_inv_of_pos total, ← ENNReal.ofReal_inv_of_pos (sub_pos.2 less),
-      ← ENNReal.ofReal_mul (exp_pos _).le, ← ENNReal.ofReal_mul (by positivity)]
-    refine ENNReal.ofReal_le_ofReal ?_
-    rw [inv_mul_le_iff₀' total, mul_inv_le_iff₀ (sub_pos.2 less), mul_right_comm]
-    exact h.trans (by gcongr; exact le_min less.le high)
+    rw [← ENNReal.ofReal_inv_of_pos total, ← ENNReal.ofReal_mul (by positivity)]
+    refine ENNReal.ofReal_le_ofReal ((inv_mul_le_iff₀' total).2 ?_)
+    push_cast
+    linarith
 
 end ExpMech.Noise

@@ -74,15 +74,17 @@ def survivors {κ : Type} (noise : Noise) (bar : Nat) (counts : List (κ × Nat)
   (fun noisy => ((counts.map (·.1)).zip noisy).filter fun pair => (bar : Int) < pair.2) <$>
     noise.add (counts.map fun pair => (pair.2 : Int))
 
-/-- If this is true, the noise is `m` or more with probability at most `chance`. The Gaussian's
-weights from `m` on are at most those of a geometric series. -/
+/-- If this is true, the noise is `m` or more with probability at most `chance`. Of the Gaussian's
+weights, 64 are summed, and the rest are at most those of a geometric series. -/
 def rare (noise : Noise) (m : Nat) (chance : Rat) : Bool :=
   let p := (1 / chance).ceil.toNat.log2 + 160
   let rate := noise.rate
   match noise.currency with
   | .epsilon => expNegAbove (rate * m) p ≤ chance * (1 + expNegBelow rate p)
-  | .rho => expNegAbove (rate * (m ^ 2 : Nat)) p ≤
-      chance * (1 - min 1 (expNegAbove (rate * (2 * m + 1 : Nat)) p)) * gaussianTotalBelow rate
+  | .rho =>
+    let weight (i : Nat) := expNegAbove (rate * ((m + i) ^ 2 : Nat)) p
+    let ratio := expNegAbove (rate * (2 * (m + 64) + 1 : Nat)) p
+    weight 64 ≤ (chance * gaussianTotalBelow rate - total weight 64) * (1 - min 1 ratio)
 
 end Noise
 

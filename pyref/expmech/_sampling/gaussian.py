@@ -39,6 +39,8 @@ MIN_RATE = geometric.MIN_RATE**2 / 2
 _MAX_ROUNDS = 1000
 #: `cutoff` sums the weights in so many blocks on each side of 0, of which σ spans about 64.
 _BLOCKS, _BLOCKS_IN_SIGMA = 256, 64
+#: It sums so many weights of the tail one by one.
+_TERMS = 64
 
 
 def _whole_sigma(rate: Fraction) -> int:
@@ -100,10 +102,10 @@ def noise(rate: Fraction, size: int, random_bytes: RandomBytes) -> Integers:
 def cutoff(rate: Fraction, chance: Fraction) -> int:
     """A whole m ≥ 0 that the noise reaches with probability at most `chance`.
 
-    The weights from m on are at most exp(-rate·m²)/(1 - exp(-rate·(2m + 1))), and the total weight
-    is at least a sum in blocks (`Oracle.Noise.rare`, `ExpMech.Noise.tail_le_of_rare`). This m is
-    the least at which their quotient is below `chance` by a margin. In logarithms, each term errs
-    by under a relative 8u plus an absolute 2⁻⁴⁰, which the margin exceeds many times over.
+    The weights from m on are at most the first few and a geometric series, and the total weight is
+    at least a sum in blocks (`Oracle.Noise.rare`, `ExpMech.Noise.tail_le_of_rare`). This m is the
+    least at which their quotient is below `chance` by a margin. In logarithms, each term errs by
+    under a relative 8u plus an absolute 2⁻³⁹, which the margin exceeds many times over.
     """
     nearest = float(min(rate, Fraction(2**800)))  # a lower rate only raises the bound
     width = _whole_sigma(rate) // _BLOCKS_IN_SIGMA + 1
@@ -112,7 +114,10 @@ def cutoff(rate: Fraction, chance: Fraction) -> int:
     allowed = log(chance) * (1 + 2.0**-40) + math.log(total) - 2.0**-30
 
     def rare(m: int) -> bool:
-        return -nearest * m**2 - math.log(-math.expm1(-nearest * (2 * m + 1))) <= allowed
+        steps = np.arange(_TERMS + 1.0)
+        over_first = np.exp(-nearest * steps * (2 * m + steps))
+        over_first[-1] /= -math.expm1(-nearest * (2 * (m + _TERMS) + 1))
+        return math.log(over_first.sum()) - nearest * m**2 <= allowed
 
     enough = 1
     while not rare(enough):
