@@ -131,6 +131,15 @@ JOBS: list[tuple[str, str, Release]] = [
             **size.by,
         ),
     ),
+    ("`count` by group", "epsilon", lambda t, size: t.count(epsilon=1, **size.by)),
+    ("`sum`, finding bounds", "epsilon", lambda t, size: t.sum("income", epsilon=1)),
+    ("`mean`, finding bounds", "epsilon", lambda t, size: t.mean("income", epsilon=1)),
+    ("`mean` by group, finding bounds", "rho", lambda t, size: t.mean("income", rho=1, **size.by)),
+    (
+        "`mean` by group, with bounds",
+        "rho",
+        lambda t, size: t.mean("income", bounds=(0, 10**6), rho=1, **size.by),
+    ),
     (
         "`auction_price`",
         "epsilon",

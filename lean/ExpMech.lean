@@ -11,6 +11,7 @@ public import ExpMech.Fast.Above
 public import ExpMech.Fast.Geometric
 public import ExpMech.Fast.Picks
 public import ExpMech.Fast.Quantile.Release
+public import ExpMech.Fast.Totals
 public import ExpMech.Finite.Measurable
 public import ExpMech.Flip.Half
 public import ExpMech.Flip.NoisyMax
@@ -31,3 +32,4 @@ public import ExpMech.Quantiles.Guarantees
 public import ExpMech.Quantiles.Misses
 public import ExpMech.Running.Feed
 public import ExpMech.Score.Range
+public import ExpMech.Totals.Costs

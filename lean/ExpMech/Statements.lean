@@ -23,6 +23,7 @@ public import ExpMech.Statements.Jobs
 public import ExpMech.Statements.Accuracy
 public import ExpMech.Statements.Counts
 public import ExpMech.Statements.Noise
+public import ExpMech.Statements.Totals
 public import ExpMech.Statements.Picks
 public import ExpMech.Statements.Quantiles
 public import ExpMech.Statements.Above

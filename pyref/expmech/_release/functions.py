@@ -122,6 +122,7 @@ def count(
     of: Counted = "people",
     max_rows: int | None = None,
     confidence: Number | None = None,
+    withhold: bool | None = None,
     epsilon: Number | None = None,
     rho: Number | None = None,
     person: Any = None,
@@ -132,8 +133,8 @@ def count(
 ) -> Any:
     """How many people or rows there are, plus noise (`ExpMech.totals_costs`). It reads no column.
 
-    The answer is a whole number, and never below 0. It is None if it must find a cap on a person's
-    rows, and the people are too few for that.
+    The answer is a whole number, and never below 0. A count of rows is None if its noise swamps it,
+    or if the people are too few to find a cap.
     """
     return _answer(CountRequest, data, locals())
 
@@ -144,6 +145,7 @@ def sum(
     *,
     bounds: Any = None,
     confidence: Number | None = None,
+    withhold: bool | None = None,
     epsilon: Number | None = None,
     rho: Number | None = None,
     column: Any = None,
@@ -155,7 +157,7 @@ def sum(
 ) -> Any:
     """The sum of each person's clamped total, plus noise (`ExpMech.totals_costs`).
 
-    It is None if it must find bounds, and too few people have a value other than 0. Digits that
+    It is None if its noise swamps it, or if the people are too few to find bounds. Digits that
     would be only noise are dropped.
     """
     return _answer(SumRequest, data, locals())

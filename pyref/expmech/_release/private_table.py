@@ -178,6 +178,7 @@ class PrivateTable:
         of: Counted = "people",
         max_rows: int | None = None,
         confidence: Number | None = None,
+        withhold: bool | None = None,
         epsilon: Number | None = None,
         rho: Number | None = None,
         where: Any = None,
@@ -191,7 +192,7 @@ class PrivateTable:
     ) -> Release:
         """Release how many people or rows there are, plus noise (`ExpMech.totals_costs`).
 
-        It is None if it must find a cap on a person's rows, and the people are too few for that.
+        A count of rows is None if its noise swamps it, or if the people are too few to find a cap.
         """
         return self._release(CountRequest, locals())
 
@@ -202,6 +203,7 @@ class PrivateTable:
         *,
         bounds: Any = None,
         confidence: Number | None = None,
+        withhold: bool | None = None,
         epsilon: Number | None = None,
         rho: Number | None = None,
         where: Any = None,
@@ -215,7 +217,7 @@ class PrivateTable:
     ) -> Release:
         """Release the sum of each person's clamped total, plus noise (`ExpMech.totals_costs`).
 
-        It is None if it must find bounds, and the people are too few for that.
+        It is None if its noise swamps it, or if the people are too few to find bounds.
         """
         return self._release(SumRequest, locals())
 

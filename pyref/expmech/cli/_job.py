@@ -137,7 +137,7 @@ def _run(
     if release.bounds is not None and as_json:
         facts["bounds"] = release.bounds
     elif release.bounds is not None:
-        print(f"expmech: {bounds_text(release.bounds)}", file=sys.stderr)
+        print(f"expmech: {bounds_text(kind.name, release.bounds)}", file=sys.stderr)
     if confidence is None and not as_json:  # a sum has an interval unasked
         release = replace(release, interval=None)
     if order.shape.by:

@@ -43,12 +43,12 @@ def progress(activity: str) -> Iterator[None]:
         thread.join()
 
 
-def bounds_text(bounds: tuple[float, float]) -> str:
-    """What to say of bounds that a release has found."""
+def bounds_text(job: str, bounds: tuple[float, float]) -> str:
+    """What to say of the bounds that a job has found."""
     low, high = (f"{bound:,.15g}" for bound in bounds)
-    return (
-        f"each person's value was clamped to lie from {low} to {high}, which were found privately"
-    )
+    if job == "count":
+        return f"the cap on a person's rows, found privately, is {high}"
+    return f"the bounds on a person's own {job}, found privately, are {low} and {high}"
 
 
 def print_json(value: Any) -> None:

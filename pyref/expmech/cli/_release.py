@@ -138,6 +138,6 @@ def release(
     _print_costs(plan, {s.name for s, r in zip(plan.orders, releases, strict=True) if r.replayed})
     for order, drawn in zip(plan.orders, releases, strict=True):
         if drawn.bounds is not None:
-            print(f"{printable(order.name)}: {bounds_text(drawn.bounds)}.")
+            print(f"{printable(order.name)}: {bounds_text(order.request.name, drawn.bounds)}.")
     print(f"Wrote {', '.join(map(printable, outputs))} and {printable(plan.statement)}.")
     _stop_if_missing(plan, replay)

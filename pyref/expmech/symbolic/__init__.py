@@ -18,6 +18,7 @@ from ._picks import unsupported_chance, withheld_ratio
 from ._privacy import RatioBound, ratio_bound, ratio_limit
 from ._quantiles import joint_ratio, split_ratio
 from ._steps import Derivation, Step
+from ._totals import mean_ratio
 from ._vc_dimension import reconstruction, useful_rows, vc_error, vc_rows
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "incentive",
     "joint_ratio",
     "lead",
+    "mean_ratio",
     "misstatement",
     "net_rows",
     "noise_ratio",

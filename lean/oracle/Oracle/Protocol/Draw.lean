@@ -9,6 +9,7 @@ public import Oracle.Protocol.Charge
 public import Oracle.Protocol.DrawPicks
 public import Oracle.Protocol.DrawQuantiles
 public import Oracle.Protocol.Noise
+public import Oracle.Protocol.Totals
 
 /-!
 # Requests to draw a release from its summary
@@ -25,6 +26,7 @@ open Lean
 /-- Every job that a release can ask for. -/
 def programs : Programs := List.flatten [
   countPrograms,
+  totalsPrograms,
   pickPrograms,
   quantilePrograms,
   ]

@@ -10,6 +10,7 @@ from ..._public import interval
 from ..job import Job
 from ..request import Request
 from ..scope import Scope
+from ..withholding import withholds
 from .statistics import Count, Mean, Sum
 
 #: What a count counts.
@@ -36,7 +37,9 @@ class TotalsRequest(Request):
 
     meanings = frozendict(
         confidence="The chance that the `interval` holds the clamped statistic, by default 0.95. "
-        "It costs nothing. Given this, a function returns the whole `Release`."
+        "It costs nothing. Given this, a function returns the whole `Release`.",
+        withhold="Whether to give None for a figure that its noise swamps, as is the default but "
+        "for a count of people. Turn it off for figures that will be added up.",
     )
 
     confidence: Any = None
@@ -75,13 +78,15 @@ class SumRequest(ColumnRequest):
         "Without them, a part of the budget finds some."
     }
 
-    @property
-    def withhold(self) -> bool:
-        """Whether its answer may be None."""
-        return self.bounds is None
+    withhold: bool | None = None
+
+    def check(self) -> None:
+        super().check()
+        self._keep(withhold=withholds(self.withhold, True))
 
     def within(self, scope: Scope) -> Job:
-        return Sum(column=self.column, given=self.bounds, **self._shared(scope))
+        own = {"column": self.column, "given": self.bounds, "withhold": self.withhold}
+        return Sum(**own, **self._shared(scope))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,20 +117,16 @@ class CountRequest(TotalsRequest):
 
     of: Counted = "people"
     max_rows: int | None = None
-
-    @property
-    def withhold(self) -> bool:
-        """Whether its answer may be None."""
-        return self.of == "rows" and self.max_rows is None
+    withhold: bool | None = None
 
     def check(self) -> None:
         super().check()
         self._keep(max_rows=checked_cap(self.of, self.max_rows))
+        self._keep(withhold=withholds(self.withhold, self.of == "rows"))
 
     def within(self, scope: Scope) -> Job:
         cap = self.max_rows if self.of == "rows" and scope.unit == "person" else 1
         given = None if cap is None else (0.0, float(cap))
         # The noise of a count of people is public, and is in the statement.
-        return Count(
-            of=self.of, given=given, **self._shared(scope, cap != 1 or bool(self.confidence))
-        )
+        shared = self._shared(scope, cap != 1 or bool(self.confidence))
+        return Count(of=self.of, given=given, withhold=bool(self.withhold), **shared)

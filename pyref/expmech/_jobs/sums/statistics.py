@@ -1,8 +1,10 @@
 """The sum, the count and the mean: which totals each draws, and what it makes of them."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -15,9 +17,15 @@ from . import search
 from .clamped import Clamped
 from .totals_job import LAST_DIGIT, Bounds, Estimate, Totals, readable
 
-#: A mean is withheld if its noisy number of people is under so many deviations of the noise.
-FEWEST_DEVIATIONS = 7
-#: So is a group's mean that lies within so many deviations of a bound that was found.
+#: A sum is withheld if it is within so many deviations of the noise from 0.
+SWAMPED_DEVIATIONS = 4
+#: A mean is withheld if its noisy number of people is under so many deviations.
+FEWEST_DEVIATIONS = 10
+#: That is for values midway between the bounds. The nearer to one, the more it needs, up to this.
+MOST_DEVIATIONS = 500
+#: A bound other than 0 that was found lies beyond the last values, at about so many data's scales.
+_SLACK = 3
+#: A group's mean is also withheld within so many deviations of a bound that was found.
 NEAREST_DEVIATIONS = 2.5
 
 
@@ -26,6 +34,9 @@ class Sum(Totals):
     """A group has one total, rounded down. The bound that is further from 0 is `parts` units."""
 
     per_person = "sum"
+
+    #: Whether to withhold a total that its noise swamps.
+    withhold: bool
 
     def candidates(self) -> search.Candidates:
         return search.for_sums()
@@ -50,16 +61,25 @@ class Sum(Totals):
         centres: NDArray[Any] = totals.totals * parts // max(-totals.low, totals.high)
         return centres
 
-    def estimate(
-        self, noisy: tuple[int, ...], bounds: Bounds, parts: int, deviation: float, margin: float
-    ) -> Estimate:
-        top, bottom = self.scale(bounds).as_integer_ratio()
-        centre, unit = nearest_float(noisy[0] * top, parts * bottom), self.scale(bounds) / parts
+    def estimates(
+        self, noisy: list[int], bounds: Bounds, parts: int, deviation: float, margin: float
+    ) -> Iterator[Estimate | None]:
+        (top, bottom), unit = self.scale(bounds).as_integer_ratio(), self.scale(bounds) / parts
         limits = -math.inf if bounds[0] < 0 else 0.0, math.inf if bounds[1] > 0 else 0.0
-        return Estimate(centre, deviation * unit, margin * unit, limits)
+        for total in noisy:
+            possible = min(max(total, limits[0]), limits[1])
+            if self.withhold and abs(possible) < SWAMPED_DEVIATIONS * deviation:
+                yield None
+            else:
+                centre = nearest_float(total * top, parts * bottom)
+                yield Estimate(centre, deviation * unit, margin * unit, limits)
 
     def statistic(self, total: Fraction, people: int) -> Fraction:
         return total
+
+    def facts_at(self, epsilon: Fraction, beta: Fraction) -> dict[str, str]:
+        rule = f"a figure is withheld within {SWAMPED_DEVIATIONS} such deviations of 0"
+        return super().facts_at(epsilon, beta) | ({"withholding": rule} if self.withhold else {})
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,7 +94,7 @@ class Count(Sum):
 
     @property
     def counts_people(self) -> bool:
-        return self.given == (0, 1) and not self.has_intervals
+        return self.given == (0, 1) and not (self.has_intervals or self.withhold)
 
     def candidates(self) -> search.Candidates:
         return search.for_rows()
@@ -150,20 +170,42 @@ class Mean(Totals):
         above = (totals.totals - totals.people * totals.low) * parts // (totals.high - totals.low)
         return np.column_stack([above, totals.people * parts - above]).ravel()
 
-    def estimate(
-        self, noisy: tuple[int, ...], bounds: Bounds, parts: int, deviation: float, margin: float
-    ) -> Estimate | None:
-        """`ExpMech.mean_error` bounds its error by the true number of people, and by the noisy."""
-        if (both := sum(noisy)) < FEWEST_DEVIATIONS * deviation:
-            return None
-        if self._checks_ends() and any(
-            end and gap < NEAREST_DEVIATIONS * deviation
-            for end, gap in zip(bounds, noisy, strict=True)
-        ):
-            return None
-        unit = self.scale(bounds) / both
-        centre = bounds[0] + self.scale(bounds) * (noisy[0] / both)
-        return Estimate(centre, deviation * unit, margin * unit, bounds)
+    def estimates(
+        self, noisy: list[int], bounds: Bounds, parts: int, deviation: float, margin: float
+    ) -> Iterator[Estimate | None]:
+        """`ExpMech.mean_error` bounds an error by the true number of people, and by the noisy."""
+        pairs, width = list(batched(noisy, 2, strict=True)), self.scale(bounds)
+        fewest = deviation * self._deviations_needed(pairs, bounds, deviation)
+        for pair in pairs:
+            gaps = (
+                gap for end, gap in zip(bounds, pair, strict=True) if end and self._checks_ends()
+            )
+            both = sum(pair)
+            if both < fewest or any(gap < NEAREST_DEVIATIONS * deviation for gap in gaps):
+                yield None
+            else:
+                centre, unit = bounds[0] + width * (pair[0] / both), width / both
+                yield Estimate(centre, deviation * unit, margin * unit, bounds)
+
+    def _deviations_needed(
+        self, pairs: list[tuple[int, ...]], bounds: Bounds, deviation: float
+    ) -> float:
+        """How many deviations' worth of people a mean needs, for noise below the data's own scale.
+
+        That scale is taken to be the gap from the typical mean to the nearer bound, which skewed
+        values or loose bounds leave small. All the groups share it, so that none is chosen for
+        its own luck.
+        """
+        large = [
+            (a / (a + b), float(a + b)) for a, b in pairs if a + b >= FEWEST_DEVIATIONS * deviation
+        ]
+        if not large:
+            return FEWEST_DEVIATIONS
+        shares, sizes = np.array(large).T
+        typical = float(np.quantile(shares, 0.5, weights=sizes, method="inverted_cdf"))
+        slack = [_SLACK if end and not self.given else 1 for end in bounds]
+        gap = min(typical / slack[0], (1 - typical) / slack[1])
+        return min(FEWEST_DEVIATIONS / (2 * gap), MOST_DEVIATIONS) if gap > 0 else MOST_DEVIATIONS
 
     def _checks_ends(self) -> bool:
         """Bounds that suit most groups may leave out all of a small one, whose mean is then one."""
@@ -177,8 +219,14 @@ class Mean(Totals):
         return total / people if people else None
 
     def facts_at(self, epsilon: Fraction, beta: Fraction) -> dict[str, str]:
-        fewest = readable(FEWEST_DEVIATIONS * self.noisy_people(epsilon))
-        rule = f"a mean is withheld if its noisy number of people is under about {fewest}"
+        people = self.noisy_people(epsilon)
+        least, most = (readable(n * people) for n in (FEWEST_DEVIATIONS, MOST_DEVIATIONS))
+        rule = (
+            f"a mean needs a noisy number of people of {least} to {most}: the nearer the typical "
+            "mean is to a bound, the more"
+        )
         if self._checks_ends():
-            rule += ", or if it lies so near a bound other than 0 that its values may be beyond it"
+            rule += (
+                ". It is also withheld so near a bound other than 0 that its values may lie beyond"
+            )
         return super().facts_at(epsilon, beta) | {"withholding": rule}

@@ -6,10 +6,10 @@ answers, so it is in floats, and is the same for both samplers.
 
 import math
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import batched
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -35,7 +35,7 @@ SEARCH_SHARES = frozendict(epsilon=Fraction(3, 10), rho=Fraction(1, 4))
 #: At this rate one person outweighs any width, so the search has no use for more.
 _MOST_RATE = 128
 #: In each of several groups, this many deviations' worth of people may lie beyond each bound.
-_ALLOWED = 1.5
+_ALLOWED = 3
 #: Totals are rounded to units of which the noise is about so many, as far as `_MOST_PARTS` allows.
 _UNITS_OF_NOISE, _MOST_PARTS = 4096, 2**53
 #: The last digit of an answer is at most this much of its noise's deviation.
@@ -59,6 +59,10 @@ class Estimate(NamedTuple):
 def readable(number: float) -> str:
     """A number to three digits, for a sentence."""
     return f"{float(f'{number:.3g}'):,.12g}"
+
+
+def _whole_if_it_is(number: float) -> int | float:
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -100,10 +104,10 @@ class Totals(Job):
         """Every group's whole totals, end to end. Not private."""
 
     @abstractmethod
-    def estimate(
-        self, noisy: tuple[int, ...], bounds: Bounds, parts: int, deviation: float, margin: float
-    ) -> Estimate | None:
-        """What a group's noisy totals come to. The noise is described in the totals' own units."""
+    def estimates(
+        self, noisy: list[int], bounds: Bounds, parts: int, deviation: float, margin: float
+    ) -> Iterator[Estimate | None]:
+        """What each group's noisy totals come to. The noise is described in the totals' units."""
 
     @abstractmethod
     def statistic(self, total: Fraction, people: int) -> Fraction | None:
@@ -155,7 +159,7 @@ class Totals(Job):
         if self.spends == "rho":
             epsilon = root_below(epsilon / RHO_FACTORS["exponential"])
         moved = group_factors(scope.max_groups, scope.neighbors)[0]
-        allowed = 0 if scope.n_groups == 1 else int(_ALLOWED * self.noisy_people(allowance))
+        allowed = 0 if scope.n_groups == 1 else round(_ALLOWED * self.noisy_people(allowance))
         return Search(self.candidates(), min(epsilon, Fraction(_MOST_RATE * moved)), moved, allowed)
 
     def rho_factors(self) -> dict[str, Fraction]:
@@ -231,11 +235,8 @@ class Totals(Job):
         bounds, parts = self._at(drawn[0]), self.parts(allowance)
         noise = self.noise(allowance, bounds)
         spread = max(noise.deviation, 1), noise.bound((1 - self.confidence) / self.width)
-        estimates = (
-            self.estimate(noisy, bounds, parts, *spread)
-            for noisy in batched(drawn[1], self.width, strict=True)
-        )
-        found = {} if self.given else {"bounds": list(bounds)}
+        estimates = self.estimates(drawn[1], bounds, parts, *spread)
+        found = {} if self.given else {"bounds": list(map(_whole_if_it_is, bounds))}
         return [found | ({} if each is None else self._written(each)) for each in estimates]
 
     def _written(self, estimate: Estimate) -> dict[str, Any]:
@@ -243,10 +244,9 @@ class Totals(Job):
         centre, deviation, margin, (least, most) = estimate
         places = -math.floor(math.log10(min(max(deviation * LAST_DIGIT, 1e-300), 1e300)))
         margin += 10.0**-places / 2
-        low, value, high = (
-            min(max(round(number, places) + 0.0, least), most)
-            for number in (centre - margin, centre, centre + margin)
-        )
+        numbers = (centre - margin, centre, centre + margin)
+        rounded = (min(max(round(number, places) + 0.0, least), most) for number in numbers)
+        low, value, high = map(_whole_if_it_is if places <= 0 else float, rounded)
         return {"value": value, "interval": [low, high]}
 
     def value(self, outcome: Any) -> Any:
