@@ -1,10 +1,12 @@
-"""Print the benchmarks' tables: `python -m benchmarks [PART ...] [--plots FOLDER]`.
+"""Print the benchmarks' tables: `python -m benchmarks [PART ...] [--plots FOLDER] [--into PAGE]`.
 
+The part `timings` stands for those in `TIMINGS`, which fill most of `docs/performance.md`.
 `--hepth HEPTH.n4096.npy` adds the rows for that histogram, which `hepth.py` describes.
 """
 
 import argparse
 import compileall
+import platform
 from importlib.metadata import version
 from pathlib import Path
 
@@ -23,6 +25,7 @@ from . import (
     selection,
     sums,
     sweep,
+    timing,
     top_auto,
     top_k,
 )
@@ -31,8 +34,23 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help="default: all of them")
 parser.add_argument("--plots", type=Path, help="a folder for the plots")
 parser.add_argument("--hepth", type=Path, help="the path of DPBench's HEPTH histogram")
+parser.add_argument("--into", type=Path, help="a page, whose tables of the same header to replace")
 arguments = parser.parse_args()
-PARTS = {
+TIMINGS = {
+    "quantile-speed": quantiles.speed,
+    "top-speed": top_k.speed,
+    "group-speed": reading.groups,
+    "since-0.2.0": reading.since_0_2,
+    "interfaces": jobs.interfaces,
+    "commands": jobs.commands,
+    "files": reading.files,
+    "engines": reading.engines,
+    "exponential": lambda: selection.exponential(arguments.plots),
+    "forms": selection.forms,
+    "other-draws": selection.other_draws,
+    "overheads": selection.overheads,
+}
+PARTS = TIMINGS | {
     "quantile-errors": lambda: quantiles.errors(arguments.hepth),
     **{f"sweep-{name.replace('_', '-')}": part for name, part in sweep.PARTS.items()},
     "loose-bounds": quantiles.loose_bounds,
@@ -48,33 +66,23 @@ PARTS = {
         {"Deciles": quantiles.curves(), "Top 50": top_k.curves(arguments.hepth)},
         (arguments.plots or Path("build")) / "peers.png",
     ),
-    "exponential": lambda: selection.exponential(arguments.plots),
-    "floats": selection.floats,
-    "flip": selection.permute_and_flip,
-    "forms": selection.forms,
-    "draws": selection.many_draws,
-    "overheads": selection.overheads,
-    "jobs": jobs.against_peers,
-    "interfaces": jobs.interfaces,
-    "commands": jobs.commands,
-    "quantile-speed": quantiles.speed,
-    "top-speed": lambda: top_k.speed(arguments.hepth),
-    "oracle": assurance.oracle,
     "samplers": samplers.ratios,
     "audits": assurance.audits,
     "faults": assurance.faults,
     "false-alarms": assurance.false_alarms,
-    "files": reading.files,
-    "groups": reading.groups,
-    "engines": reading.engines,
     "people-speed": many_people.speed,
     "people-memory": many_people.memory,
 }
-if set(arguments.parts) - set(PARTS):
-    parser.error(f"the parts are {', '.join(PARTS)}")
+if set(arguments.parts) - {"timings", *PARTS}:
+    parser.error(f"the parts are timings, {', '.join(PARTS)}")
 compileall.compile_dir(Path(expmech.__file__).parent, quiet=1)  # as an installer does
-print(*(f"{name} {version(name)}" for name in ("numpy", "opendp", "diffprivlib")), sep=", ")
-for part in arguments.parts or PARTS:
-    PARTS[part]()
+libraries = "numpy", "opendp", "diffprivlib", "pandas", "polars", "pyarrow", "duckdb"
+print(f"Python {platform.python_version()}", *(f"{n} {version(n)}" for n in libraries), sep=", ")
+for asked in arguments.parts or PARTS:
+    for part in TIMINGS if asked == "timings" else [asked]:
+        PARTS[part]()
+        while arguments.into and timing.printed:
+            page = timing.with_table(arguments.into.read_text("utf-8"), timing.printed.pop())
+            arguments.into.write_text(page, "utf-8")
 if arguments.plots:
     plots.errors(arguments.plots / "errors.png")

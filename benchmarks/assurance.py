@@ -1,42 +1,15 @@
-"""The oracle's speed, and the audits' results, misses and false alarms."""
+"""The audits' results, misses and false alarms."""
 
-import json
-import random
-import subprocess
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from expmech.audit import check_draws, check_law, check_sampler
 from tests import subjects
-from tools.toolchain import build_oracle
 
 from .timing import table
 
 UNIT = {"epsilon": 1, "sensitivity": 1}
 DELTA = 1e-9
-
-
-def oracle() -> None:
-    program, rng, count = build_oracle(), random.Random(0), 20_000
-
-    def row(op: str, size: int) -> list[str]:
-        problems = (
-            {"scores": [rng.randint(0, 50) for _ in range(10)], "rate": "1/2"} for _ in range(count)
-        )
-        lines = "".join(
-            json.dumps({"op": op, "bits": 64, "bytes": list(rng.randbytes(size)), **p}) + "\n"
-            for p in problems
-        )
-        start = time.perf_counter()
-        assert "error" not in subprocess.check_output([program], input=lines, text=True)
-        return [f"`{op}`", f"{count / (time.perf_counter() - start):,.0f}"]
-
-    table(
-        "The oracle, on 10 candidates",
-        ["Query", "A second"],
-        [row("law", 0), row("sample", 8), row("flip", 44)],
-    )
 
 
 def audits() -> None:

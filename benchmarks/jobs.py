@@ -1,11 +1,11 @@
-"""The jobs: beside their peers, on each form of data, and from the command line."""
+"""The jobs: on each form of data, and from the command line."""
 
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import numpy as np
@@ -14,13 +14,35 @@ import pyarrow as pa
 
 import expmech
 
-from . import peers
-from .timing import duration, measured, race, table, times
+from .timing import duration, measured, race, table
 
 LABELS = [f"illness {i}" for i in range(20)]
 _COMMAND = [sys.executable, "-m", "expmech"]
 _IMPORTS = "import numpy, typer; from pydantic import TypeAdapter"  # Typer parses with Pydantic
-_MODE = ["--column", "illness", "--candidates", ",".join(LABELS), "--epsilon", "1"]
+_BY_AGE = """by = "age"
+max_groups = 2
+delta = 1e-7
+"""
+_PLAN = f"""
+data = {{ path = "t.csv", person = "id" }}
+budget = {{ rho = 1, delta = 1e-6, ledger = "t.ledger" }}
+[[statistic]]
+name = "people"
+job = "count"
+{_BY_AGE}
+[[statistic]]
+name = "mean bid"
+job = "mean"
+column = "bid"
+where.illness = {LABELS[:10]}
+{_BY_AGE}
+[[statistic]]
+name = "quartiles"
+job = "quantile"
+column = "bid"
+q = [0.25, 0.5, 0.75]
+{_BY_AGE}
+"""
 
 
 def visits(rows: int) -> pa.Table:
@@ -36,109 +58,67 @@ def visits(rows: int) -> pa.Table:
     )
 
 
-def against_peers() -> None:
-    rng = np.random.default_rng(0)
-    values, scores = rng.uniform(0, 1000, 10**6), rng.normal(size=10**5)
-    grid = [float(point) for point in range(1001)]
-    median = race(
-        {
-            "ours": partial(expmech.quantile, values, 0.5, epsilon=1, candidates=grid),
-            "OpenDP": partial(peers.opendp_median, values, grid),
-            "diffprivlib": partial(peers.diffprivlib_median, values, (0, 1000)),
-        }
-    )
-    top = race(
-        {
-            "ours": partial(expmech.top_k, scores, 10, epsilon=1, sensitivity=1),
-            "OpenDP": partial(peers.opendp_top, scores, 10),
-        }
-    )
-    rows = [
-        [
-            name,
-            duration(t["ours"]),
-            *(
-                times(t[peer] / t["ours"]) if peer in t else ""
-                for peer in ("OpenDP", "diffprivlib")
-            ),
-        ]
-        for name, t in (
-            ("Median of 10⁶ values on 1,001 candidates", median),
-            ("Top 10 of 100,000 floats", top),
-        )
-    ]
-    table("Jobs", ["Work", "expmech", "OpenDP", "diffprivlib"], rows)
-
-
-def interfaces() -> None:
+def interfaces(size: int = 10**6) -> None:
     jobs = {
+        "`count`, with `where`": partial(expmech.count, where={"age": ["[18, 65)"]}),
+        "`counts`": partial(expmech.counts, column="illness", candidates=LABELS),
         "`mode`": partial(expmech.mode, column="illness", candidates=LABELS),
-        "`quantile`": partial(expmech.quantile, q=0.5, column="age", bounds=(0, 120)),
-        "`median`, no bounds": partial(expmech.median, column="bid"),
+        "`mean`": partial(expmech.mean, column="bid"),
+        "`median`": partial(expmech.median, column="bid"),
         "`auction_price`": partial(expmech.auction_price, column="bid", prices=range(1, 101)),
         "`best_option`": partial(expmech.best_option, options=["age", "bid"], bounds=(0, 100)),
     }
     jobs |= {
-        f"{name}, `person`": partial(jobs[name], person="id")
-        for name in ("`mode`", "`quantile`", "`best_option`")
+        f"{name}, with `person`": partial(jobs[name], person="id")
+        for name in ("`mode`", "`mean`", "`median`")
     }
-    names = ["Lists", "NumPy", "pandas", "Polars", "Arrow", "DuckDB", "CSV", "Parquet"]
 
-    def rows(folder: str) -> Iterator[list[str]]:
-        for size in (100, 10**6):
-            arrow = visits(size)
-            polars, files = (
-                pl.from_arrow(arrow),
-                [Path(folder, name) for name in ("t.csv", "t.parquet")],
-            )
-            polars.write_csv(files[0])
-            polars.write_parquet(files[1])
-            arrays = {name: arrow[name].to_numpy() for name in arrow.column_names}
-            forms = [
-                arrow.to_pydict(),
-                arrays,
-                arrow.to_pandas(),
-                polars,
-                arrow,
-                duckdb.from_arrow(arrow),
-                *map(expmech.TableFile, files),
-            ]
-            for name, job in jobs.items():
-                t = race(
-                    {
-                        key: partial(job, data, epsilon=1)
-                        for key, data in zip(names, forms, strict=True)
-                    },
-                    2,
-                )
-                yield [f"{size:,}", name, *map(duration, t.values())]
+    def rows(forms: dict[str, Any]) -> Iterator[list[str]]:
+        for name, job in jobs.items():
+            t = race({key: partial(job, data, epsilon=1) for key, data in forms.items()}, 2)
+            yield [name, *map(duration, t.values())]
 
     with tempfile.TemporaryDirectory() as folder:
-        table("Each job on each form of data", ["Rows", "Job", *names], rows(folder))
+        arrow, csv, parquet = visits(size), Path(folder, "t.csv"), Path(folder, "t.parquet")
+        polars = pl.DataFrame(arrow)
+        polars.write_csv(csv)
+        polars.write_parquet(parquet)
+        forms = {
+            "300 rows, as lists": visits(300).to_pydict(),
+            "Lists": arrow.to_pydict(),
+            "pandas": arrow.to_pandas(),
+            "Polars": polars,
+            "DuckDB": duckdb.from_arrow(arrow),
+            "CSV": expmech.TableFile(csv),
+            "Parquet": expmech.TableFile(parquet),
+        }
+        table(f"Each job on {size:,} rows in each form", ["Job", *forms], rows(forms))
 
 
-def commands() -> None:
-    def rows(path: Path) -> Iterator[list[str]]:
-        lines = "".join(f"{i},{LABELS[i % 20]}\n" for i in range(1000))
-        command, run = [*_COMMAND, "mode", str(path), *_MODE], partial(subprocess.check_output)
-        path.write_text("id,illness\n" + lines)
-        t = race(
-            {
-                "ours": partial(run, command),
-                "imports": partial(run, [sys.executable, "-c", _IMPORTS]),
-            },
-            20,
-        )
-        yield [
-            "1,000",
-            duration(t["ours"]),
-            f"{t['ours'] / t['imports']:.2f} times importing its libraries",
-        ]
-        for size in (10**7, 10**8):
-            with path.open("w") as file:
-                file.writelines(["id,illness\n"] + [lines] * (size // 1000))
-            seconds, _, peak = measured(command)
-            yield [f"{size:,}", duration(seconds), f"{peak:.0f} MB at most"]
+def commands(size: int = 10**7) -> None:
+    def rows(folder: Path) -> Iterator[list[str]]:
+        file, plan = str(folder / "t.csv"), folder / "plan.toml"
+        mode = ["mode", file, "--column", "illness", "--candidates", ",".join(LABELS)]
+        arguments = {
+            "`mode`": [*mode, "--epsilon", "1"],
+            "`median`": ["median", file, "--column", "bid", "--epsilon", "1"],
+            "`release`": ["release", str(plan)],
+            "`release --rehearse`": ["release", str(plan), "--rehearse", file],
+        }
+
+        def row(name: str, rows: str, command: list[str], runs: int) -> list[str]:
+            costs = []
+            for _ in range(runs):
+                (folder / "t.ledger").unlink(missing_ok=True)  # or it would only replay
+                costs.append(measured(command))
+            return [name, rows, duration(min(costs).seconds), f"{min(costs).megabytes:.0f} MB"]
+
+        plan.write_text(_PLAN)
+        yield row("Only importing its libraries", "", [sys.executable, "-c", _IMPORTS], 5)
+        for count, runs in (size // 1000, 5), (size, 1):
+            pl.DataFrame(visits(count)).write_csv(file)
+            for name in list(arguments)[: None if count < size else -1]:
+                yield row(name, f"{count:,}", [*_COMMAND, *arguments[name]], runs)
 
     with tempfile.TemporaryDirectory() as folder:
-        table("`expmech mode` on a CSV file", ["Rows", "Time", "Note"], rows(Path(folder, "t.csv")))
+        table("Commands", ["Command", "Rows", "Time", "Most memory"], rows(Path(folder)))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import opendp.prelude as dp
 
-from tests.diffprivlib_core import mechanisms, tools
+from tests.diffprivlib_core import mechanisms
 
 dp.enable_features("contrib")
 _RNG = np.random.default_rng()
@@ -43,10 +43,6 @@ def opendp_median(values: Any, grid: list[float]) -> Any:
 
 def diffprivlib(scores: list[Any]) -> Any:
     return mechanisms.Exponential(epsilon=1, sensitivity=1, utility=scores).randomise()
-
-
-def diffprivlib_median(values: Any, bounds: tuple[float, float]) -> Any:
-    return tools.quantile(values, 0.5, epsilon=1, bounds=bounds)
 
 
 def choice(scores: Any, size: int | None = None) -> Any:

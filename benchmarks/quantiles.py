@@ -9,13 +9,11 @@ sorted, which lowers its error.
 import math
 import os
 import sys
-import tracemalloc
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 import opendp.prelude as dp
@@ -25,12 +23,11 @@ import expmech
 from expmech._data.summaries.queries import Tally
 from expmech._jobs.quantile.grid import make_grid
 from expmech._jobs.quantile.quantile_request import QuantileRequest, equal_parts
-from expmech._sampling import arithmetic, geometric
 from tests.diffprivlib_core import tools
 
 from .datasets import flights, incomes
-from .timing import duration, race, table, times
-from .top_k import Estimate, _estimate, _shown
+from .timing import beside, duration, race, table
+from .top_k import Estimate, _estimate, _exactly, _shown
 
 dp.enable_features("contrib")
 #: For each number of quantiles, our trials and OpenDP's.
@@ -176,61 +173,51 @@ def coverage(trials: int = 300) -> None:
     table("95% intervals for the median income, at ε = 1", header, rows())
 
 
-def _exactly(work: Callable[[], Any]) -> Any:
-    """Do the work as if every draw fell beside a boundary, so that no float attempt answers."""
-    with patch.object(arithmetic, "EXP_ROUNDINGS", 2**53), patch.object(geometric, "MARGIN", 2):
-        return work()
-
-
-def _peak(work: Callable[[], Any]) -> int:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
 def speed(size: int = 10**6) -> None:
-    many = np.random.default_rng(1).lognormal(10.5, 0.7, 10 * size)
-    steps, default = {"bounds": (0, 10**6), "step": 1000}, {"bounds": INCOME_BOUNDS}
+    many = np.random.default_rng(1).lognormal(10.5, 0.7, size)
+    steps = {"bounds": (0, 10**6), "step": 1000}
     points = np.arange(0.0, 10**6 + 1, 1000)
 
-    def release(rows: int, m: int, grid: dict[str, Any]) -> Callable[[], Any]:
-        levels = equal_parts(m + 1)
-        return partial(expmech.quantile, many[:rows], levels, epsilon=1, **grid)
-
     def rows() -> Iterator[list[str]]:
-        for count, m, name, grid, exact in [
-            (size, 9, "", steps, False),
-            (size, 9, ", on the default grid", default, False),
-            (size, 9, ", all by the exact path", steps, True),
-            (size // 10, 99, "", steps, False),
-            (size // 10, 99, ", on the default grid", default, False),
-            (size // 10, 99, ", all by the exact path", steps, True),
-            (1000, 3, "", steps, False),
-            (1000, 9, "", steps, False),
-            (1000, 9, ", all by the exact path", steps, True),
-            (2000, 32, "", steps, False),
+        for name, m, count, how, grid in [
+            ("The median", 1, size, "", steps),
+            ("Deciles", 9, size, "", steps),
+            ("Deciles", 9, size, ", with no bounds", {}),
+            ("Percentiles", 99, size // 10, "", steps),
+            ("Quartiles", 3, 1000, "", steps),
+            ("Deciles", 9, 1000, "", steps),
+            ("Deciles", 9, 1000, ", with no bounds", {}),
+            ("Deciles", 9, 1000, ", all by the exact path", steps),
         ]:
-            mine = release(count, m, grid)
-            rivals = {"expmech": partial(_exactly, mine) if exact else mine}
+            q = equal_parts(m + 1) if m > 1 else 0.5
+            mine = partial(expmech.quantile, many[:count], q, epsilon=1, **grid)
+            rivals = {"expmech": partial(_exactly, mine) if "exact" in how else mine}
             rivals["OpenDP"] = opendp(many[:count], m, 1, points)
-            own, theirs = race(rivals, 2).values()
-            work = f"{m} quantiles of {count:,} values{name}"
-            yield [work, duration(own), duration(theirs), times(theirs / own)]
+            yield beside(f"{name} of {count:,} values{how}", "OpenDP", race(rivals))
+        rivals = {"expmech": partial(expmech.median, many, epsilon=1, **steps)}
+        rivals["diffprivlib"] = partial(tools.quantile, many, 0.5, 1, steps["bounds"])
+        yield beside(f"The median of {size:,} values", "diffprivlib", race(rivals))
 
-    header = ["Work", "expmech", "OpenDP, on 1,001 candidates", "Speed-up"]
-    table("Several quantiles", header, rows())
-    fine = partial(expmech.quantile, many[: size // 5], epsilon=0.01, bounds=(0, 500_000), step=1)
-    fewer, more = race({str(m): partial(fine, equal_parts(m + 1)) for m in (32, 33)}, 2).values()
-    row = [duration(fewer), duration(more), f"{fewer / more:.1f}"]
-    table("On 500,001 points, at ε = 0.01", ["32 quantiles", "33 quantiles", "Ratio"], [row])
-    works = {f"{count:,}": release(count, 9, default) for count in (size, 10 * size)}
-    growth = (
-        [count, duration(seconds), f"{_peak(works[count]) / 1e6:.1f} MB"]
-        for count, seconds in race(works, 2).items()
-    )
-    table("Deciles on the default grid", ["Values", "Time", "Memory beyond the input"], growth)
+    table("Quantiles", ["Quantiles", "expmech", "Peer", "Speed-up"], rows())
+
+    def by_method() -> Iterator[list[str]]:
+        """The last two are the worst that a sweep found: on the default grid, and on any."""
+        even = np.random.default_rng(1).uniform(0, 500_000, size // 5)
+        for values, step, epsilon in [
+            (many[: size // 5], 1, 0.01),
+            (even[: size // 170], None, 0.85),
+            (even[: size // 50], 55, 0.075),
+        ]:
+            grid = {} if step is None else {"bounds": (0, 500_000), "step": step}
+            release = partial(expmech.quantile, values, epsilon=epsilon, **grid)
+            rivals = {str(m): partial(release, equal_parts(m + 1)) for m in (32, 33)}
+            fewer, more = race(rivals, 3).values()
+            named = "The default" if step is None else f"{len(make_grid(**grid).points):,} points"
+            shown = duration(fewer), duration(more), f"{fewer / more:.1f}"
+            yield [f"{len(values):,}", named, str(epsilon), *shown]
+
+    header = ["Values", "Grid", "ε", "32 quantiles", "33 quantiles", "Ratio"]
+    table("Where the joint draw ends", header, by_method())
 
 
 if __name__ == "__main__":

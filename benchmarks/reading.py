@@ -1,5 +1,7 @@
 """Reading data: a large text file, each engine, and many groups."""
 
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
@@ -19,9 +21,23 @@ from expmech._data.summaries.queries import BinCounts, LabelCounts
 
 from . import peers
 from .jobs import LABELS, visits
-from .timing import Work, duration, race, table
+from .timing import Work, duration, race, table, times
 
 GRID = [200.0 * i for i in range(1000)]
+#: The commit of version 0.2.0.
+VERSION_0_2 = "8574b27"
+#: A program that prints the seconds for some groups' quartiles, after a small call to warm up.
+_QUARTILES = """
+import sys, time, numpy as np, expmech
+count, people = map(int, sys.argv[1:])
+for groups in (2, count):
+    rng, size = np.random.default_rng(0), groups * people
+    data = {"by": rng.integers(0, groups, size), "x": rng.lognormal(10.5, 0.7, size).round(2)}
+    start = time.perf_counter()
+    table = expmech.PrivateTable(data, one_row_each=True, epsilon=1)
+    table.quantile("x", [0.25, 0.5, 0.75], by="by", groups=range(groups), epsilon=1)
+print(time.perf_counter() - start)
+"""
 
 
 def _cpu_seconds(rivals: Mapping[str, Work], rounds: int = 2) -> dict[str, float]:
@@ -123,26 +139,49 @@ def groups(size: int = 10**7, count: int = 1000) -> None:
     places = pl.Series(names).gather(np.random.default_rng(1).integers(0, count, size))
     frame = pl.DataFrame({"place": places, "income": _incomes(size)})
 
-    def ours(**grid: Any) -> Any:
-        private = expmech.PrivateTable(frame, one_row_each=True, epsilon=1)
-        return private.median("income", by="place", groups=names, epsilon=1, **grid)
+    def ours(job: str, **options: Any) -> Any:
+        private = expmech.PrivateTable(frame, one_row_each=True, epsilon=1, delta=1e-9)
+        return getattr(private, job)("income", by="place", epsilon=1, **options)
 
     def opendp() -> Any:
         measurement = peers.opendp_median_on(GRID)
         parts = frame.partition_by("place")
         return [measurement(part["income"].to_numpy(writable=True)) for part in parts]
 
-    t = race(
-        {
-            "Polars' own median, not private": lambda: frame.group_by("place").median(),
-            "expmech, on 1,000 points": partial(ours, candidates=GRID),
-            "expmech, on the default grid": ours,
-            "OpenDP on each of Polars' groups, on 1,000 points": opendp,
-        }
-    )
+    listed = partial(ours, groups=names)
+    rivals = {
+        "Polars' own medians, not private": lambda: frame.group_by("place").median(),
+        "OpenDP's medians of Polars' groups, on 1,000 points": opendp,
+        "Medians on 1,000 points": partial(listed, "median", candidates=GRID),
+        "Medians with no bounds": partial(listed, "median"),
+        "Quartiles with no bounds": partial(listed, "quantile", q=[0.25, 0.5, 0.75]),
+        "Means with no bounds": partial(listed, "mean"),
+        "The same, with no list of groups": partial(ours, "mean", delta=1e-9),
+    }
+    t = race(rivals, 3)
     own = next(iter(t.values()))
     table(
-        f"Medians of {count:,} groups, over {size:,} rows of a Polars frame",
-        ["Method", "Time", "Over Polars' own"],
+        f"{count:,} groups, over {size:,} rows of a Polars frame",
+        ["For each group", "Time", "Over Polars' own"],
         ([name, duration(seconds), f"{seconds / own:.2f}"] for name, seconds in t.items()),
     )
+
+
+def since_0_2(count: int = 1000) -> None:
+    """Each version runs in a process of its own. The old one comes from this clone's history."""
+    root = Path(__file__).parents[1]
+
+    def seconds(folder: Path, people: int) -> float:
+        command = [sys.executable, "-c", _QUARTILES, str(count), str(people)]
+        return float(subprocess.check_output(command, cwd=folder / "pyref"))
+
+    def rows(old: Path) -> Iterator[list[str]]:
+        for people in (100, 1000, 10_000):
+            now, then = seconds(root, people), seconds(old, people)
+            yield [f"{people:,}", duration(now), duration(then), times(then / now)]
+
+    with tempfile.TemporaryDirectory() as old:
+        archive = subprocess.check_output(["git", "archive", VERSION_0_2, "pyref"], cwd=root)
+        subprocess.run(["tar", "-x", "-C", old], input=archive, check=True)
+        header = ["People in a group", "expmech", "Version 0.2.0", "Speed-up"]
+        table(f"Quartiles for {count:,} groups", header, rows(Path(old)))

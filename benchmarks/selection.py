@@ -15,11 +15,11 @@ import pandas as pd
 import expmech
 
 from . import peers
-from .timing import duration, race, race_of_means, table, times
+from .timing import beside, duration, race, race_of_means, table, times
 lazy from .plots import speed
 
 #: The numbers of candidates, and for each the rounds over which OpenDP's random time is averaged.
-ROUNDS = {10: 500, 1_000: 100, 50_000: 10, 1_000_000: 2}
+ROUNDS = {12: 500, 1_000: 100, 130_000: 4, 1_000_000: 1}
 select = partial(expmech.select, epsilon=1, sensitivity=1)
 flip = partial(select, mechanism="permute-and-flip")
 
@@ -32,8 +32,6 @@ def shapes(size: int) -> dict[str, Any]:
     return {
         "normal floats": rng.normal(size=size),
         "peaked counts": peaked,
-        "flat floats": np.zeros(size),
-        "tied counts": rng.integers(0, 3, size),
     }
 
 
@@ -75,41 +73,17 @@ def exponential(plot: Path | None) -> None:
         speed(results, plot / "speed.png")
 
 
-def floats() -> None:
-    def rows() -> Iterator[list[str]]:
-        for size in (2**19, 10**6, 3 * 10**6, 10**7):
-            scores, ways = shapes(size)["normal floats"], (select, peers.choice, peers.cumsum)
-            ours, *others = race({str(way): partial(way, scores) for way in ways}, 8).values()
-            yield [f"{size:,}", duration(ours), times(min(others) / ours)]
-
-    table("Many normal floats", ["Candidates", "expmech", "Fastest NumPy softmax"], rows())
-
-
-def permute_and_flip() -> None:
-    def rows() -> Iterator[list[str]]:
-        for size in (10, 50_000, 1_000_000):
-            for name, scores in list(shapes(size).items())[:2]:
-                rivals = {"ours": flip, "theirs": peers.opendp_flip}
-                t = race_of_means({k: partial(f, scores) for k, f in rivals.items()}, ROUNDS[size])
-                yield [f"{size:,}", name, duration(t["ours"]), times(t["theirs"] / t["ours"])]
-
-    table("Permute-and-flip", ["Candidates", "Scores", "expmech", "OpenDP"], rows())
-
-
 def forms() -> None:
     def near_one(count: int) -> bytes:  # no float attempt decides a U this close to 1
         return b"\xff" * count
 
     def rows() -> Iterator[list[str]]:
-        for size in (10, 1_000_000):
-            floats, counts = list(shapes(size).values())[:2]
+        for size in (12, 130_000):
+            floats, counts = shapes(size).values()
             inputs = {
                 "list of floats": floats.tolist(),
-                "list of ints": counts.tolist(),
                 "dict": dict(enumerate(floats.tolist())),
                 "pandas Series": pd.Series(floats),
-                "float32 array": floats.astype(np.float32),
-                "strided array": np.repeat(floats, 2)[::2],
                 "ints past 2⁶⁴": [2**70 + count for count in counts.tolist()],
                 "Fractions": [Fraction(count, 3) for count in counts.tolist()],
             }
@@ -121,23 +95,28 @@ def forms() -> None:
     small, large = rows()
     table(
         "Other inputs",
-        ["Scores", "10", "1,000,000"],
+        ["Scores", "12", "130,000"],
         ([*a, b[1]] for a, b in zip(small, large, strict=True)),
     )
 
 
-def many_draws() -> None:
-    def draw(kind: Any, scores: Any) -> Any:
-        return kind(scores, epsilon=1, sensitivity=1).sample(10**6)
+def other_draws() -> None:
+    def sample(scores: Any) -> Any:
+        return expmech.ExponentialMechanism(scores, epsilon=1, sensitivity=1).sample(10**6)
 
     def rows() -> Iterator[list[str]]:
-        for size in (10, 1_000, 50_000, 1_000_000):
+        for size in (12, 130_000):
+            for name, scores in shapes(size).items():
+                rivals = {"ours": partial(flip, scores), "peer": partial(peers.opendp_flip, scores)}
+                work = f"Permute-and-flip on {size:,} {name}"
+                yield beside(work, "OpenDP", race_of_means(rivals, ROUNDS[size]))
+        for size in (1_000, 1_000_000):
             scores = shapes(size)["normal floats"]
-            ours = partial(draw, expmech.ExponentialMechanism, scores)
-            t = race_of_means({"ours": ours, "numpy": partial(peers.choice, scores, 10**6)}, 30)
-            yield [f"{size:,}", duration(t["ours"]), times(t["numpy"] / t["ours"])]
+            rivals = {"ours": partial(sample, scores), "peer": partial(peers.choice, scores, 10**6)}
+            work = f"A million draws among {size:,} normal floats"
+            yield beside(work, "NumPy `choice`", race_of_means(rivals, 10))
 
-    table("`sample(size=10**6)`, mean of 30", ["Candidates", "expmech", "NumPy `choice`"], rows())
+    table("Other draws", ["Draws", "expmech", "Peer", "Speed-up"], rows())
 
 
 def overheads() -> None:

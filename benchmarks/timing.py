@@ -1,6 +1,7 @@
 """Timing rivals side by side, and printing Markdown tables."""
 
 import math
+import re
 import subprocess
 import sys
 import time
@@ -51,8 +52,8 @@ def measured(command: list[str]) -> Cost:
         "print(*resource.getrusage(resource.RUSAGE_CHILDREN)[:3])"
     )
     start = time.perf_counter()
-    printed = subprocess.check_output([sys.executable, "-c", starter, *command])
-    user, system, peak = map(float, printed.split()[-3:])
+    output = subprocess.check_output([sys.executable, "-c", starter, *command])
+    user, system, peak = map(float, output.split()[-3:])
     megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
     return Cost(time.perf_counter() - start, user + system, megabytes)
 
@@ -71,8 +72,30 @@ def times(ratio: float) -> str:
     return f"{math.floor(ratio * 10**digits) / 10**digits:,.{digits}f}×"
 
 
+def beside(work: str, peer: str, seconds: Mapping[str, float]) -> list[str]:
+    """A row with our time and our speed-up, from our seconds and then the peer's."""
+    ours, theirs = seconds.values()
+    return [work, duration(ours), peer, times(theirs / ours)]
+
+
+#: The tables that have been printed, each as its lines.
+printed: list[list[str]] = []
+
+
 def table(title: str, header: list[str], rows: Iterable[list[str]]) -> None:
     """Print each row as soon as it is measured."""
-    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    lines = [f"| {' | '.join(header)} |", f"|{'---|' * len(header)}"]
+    print(f"\n### {title}\n", *lines, sep="\n")
     for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
+        lines.append(f"| {' | '.join(row)} |")
+        print(lines[-1], flush=True)
+    printed.append(lines)
+
+
+def with_table(page: str, lines: list[str]) -> str:
+    """The page, with this table in place of the one that has its header, if just one has."""
+    found = list(re.finditer(rf"^{re.escape(lines[0])}(\n\|.*)+", page, re.MULTILINE))
+    if len(found) != 1:
+        print(f"The page has {len(found)} tables with the header {lines[0]}", file=sys.stderr)
+        return page
+    return page[: found[0].start()] + "\n".join(lines) + page[found[0].end() :]

@@ -19,10 +19,11 @@ import opendp.prelude as dp
 import expmech
 from expmech._data.summaries.queries import Tally
 from expmech._jobs.most_common import MostCommonRequest
-from expmech._sampling import canonical, geometric
+from expmech._sampling import arithmetic, geometric
 
 from .datasets import flights, histograms
-from .timing import duration, race, race_of_means, table, times
+from .peers import opendp_top
+from .timing import beside, race, race_of_means, table
 
 dp.enable_features("contrib")
 OPENDP = "OpenDP"
@@ -147,51 +148,41 @@ def unlisted(trials: int = 200) -> None:
 
 def _exactly(work: Callable[[], Any]) -> Any:
     """Do the work as if every draw fell beside a boundary, so that no float attempt answers."""
-    with patch.object(canonical, "margin", return_value=2), patch.object(geometric, "MARGIN", 2):
+    with patch.object(arithmetic, "EXP_ROUNDINGS", 2**53), patch.object(geometric, "MARGIN", 2):
         return work()
 
 
-def speed(hepth: Path | None = None, size: int = 10**6) -> None:
-    name, counts = next(iter(histograms(hepth).items()))
-    many = np.random.default_rng(1).zipf(1.3, size).clip(0, 10**6)
+def speed(size: int = 10**5) -> None:
+    flights_by_aircraft = histograms(None)["Flights by aircraft"]
+    rng = np.random.default_rng(1)
+    many, floats = rng.zipf(1.3, size).clip(0, 10**6), rng.normal(size=size)
     space = dp.vector_domain(dp.atom_domain(T="i64")), dp.l1_distance(T="i64")
     laplace = dp.m.make_laplace(*space, scale=1.0)
+    top = partial(expmech.top_k, epsilon=1, sensitivity=1)
 
     def noise(values: Any) -> Any:
         return values + geometric.noise(Fraction(1), len(values), os.urandom)
 
-    def subset(scores: Any, k: int) -> Any:
-        return expmech.top_k(scores, k, epsilon=1, sensitivity=1, monotone=True, ordered=False)
-
-    def row(work: str, seconds: dict[str, float]) -> list[str]:
-        ours, theirs = seconds.values()
-        return [work, duration(ours), duration(theirs), times(theirs / ours)]
-
     def rows() -> Iterator[list[str]]:
         for values in (many[:10], many):
             rivals = {"expmech": partial(noise, values), OPENDP: partial(laplace, values)}
-            yield row(f"Noise for {len(values):,} counts", race(rivals))
+            yield beside(f"Geometric noise for {len(values):,} counts", OPENDP, race(rivals))
         exact = partial(_exactly, partial(noise, many[:1000]))
         rivals = {"expmech": exact, OPENDP: partial(laplace, many[:1000])}
-        yield row("Noise for 1,000 counts, all by the exact path", race(rivals))
-        for data, scores, k in [
-            ("20 counts", many[:20], 3),
-            (name, counts, 10),
-            (name, counts, 100),
-            (f"{size // 10:,} counts", many[: size // 10], 10),
-        ]:
-            rivals = {"expmech": partial(subset, scores, k)}
+        yield beside("The same for 1,000, all by the exact path", OPENDP, race(rivals))
+        rivals = {"expmech": partial(top, floats, 10), OPENDP: partial(opendp_top, floats, 10)}
+        yield beside(f"The top 10 of {size:,} floats", OPENDP, race(rivals))
+        for scores, k in [(many[:20], 3), (flights_by_aircraft, 100), (many, 10)]:
+            rivals = {"expmech": partial(top, scores, k, monotone=True, ordered=False)}
             rivals[OPENDP] = partial(_opendp_top(k, 1), scores)
-            yield row(f"Canonical top {k} of {data}", race_of_means(rivals, 3))
-        rivals = {"expmech": partial(_exactly, partial(subset, counts, 100))}
-        rivals[OPENDP] = partial(_opendp_top(100, 1), counts)
-        yield row(f"Canonical top 100 of {name}, by the exact path", race_of_means(rivals, 3))
+            work = f"The top {k} of {len(scores):,} counts, unordered"
+            yield beside(work, OPENDP, race_of_means(rivals, 10))
 
-    table("Counts and the top k", ["Work", "expmech", OPENDP, "Speed-up"], rows())
+    table("Counts and the top k", ["Counts and the top k", "expmech", "Peer", "Speed-up"], rows())
 
 
 if __name__ == "__main__":
     path = Path(sys.argv[1]) if len(sys.argv) > 1 else None
     errors(path)
     unlisted()
-    speed(path)
+    speed()
