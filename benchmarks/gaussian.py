@@ -4,6 +4,8 @@ Both sides have the same guarantee. A person has one label, and `replace` moves 
 """
 
 import os
+import time
+import timeit
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
@@ -17,7 +19,7 @@ from expmech._data.summaries.queries import Tally
 from expmech._jobs.counts import CountsRequest
 from expmech._jobs.noisy_counts import Found
 
-from .timing import duration, race, table, times
+from .timing import duration, table, times
 
 dp.enable_features("contrib")
 RHOS = Fraction(1, 2000), Fraction(1, 50), Fraction(1, 8), Fraction(1)
@@ -86,14 +88,18 @@ def thresholds(delta: float = 1e-6) -> None:
 def speed() -> None:
     many = np.random.default_rng(1).zipf(1.3, 10**6).clip(0, 10**6)
 
-    def row(size: int, rho: Fraction) -> list[str]:
-        sides = {"expmech": _ours(many[:size], rho), "OpenDP": _theirs(many[:size], rho)}
-        ours, theirs = race(sides, 2).values()
-        return [f"{size:,}", str(rho), duration(ours), duration(theirs), times(theirs / ours)]
+    def seconds(side: Any, size: int, calls: int) -> float:
+        work = side(many[:size], RHOS[2])
+        return timeit.timeit(work, timer=time.process_time, number=calls) / calls
 
-    cases = (10, RHOS[2]), (1000, RHOS[2]), (10**6, RHOS[2])
-    header = ["Counts", "ρ", "expmech", "OpenDP", "Speed-up"]
-    table("Gaussian noise on counts", header, (row(*case) for case in cases))
+    def row(size: int, calls: int) -> list[str]:
+        ours, theirs = (seconds(side, size, calls) for side in (_ours, _theirs))
+        return [f"{size:,}", duration(ours), duration(theirs), times(theirs / ours)]
+
+    rows = (row(*case) for case in ((10, 1000), (1000, 30), (10**6, 1)))
+    table(
+        "Gaussian noise at ρ = 1/8, in CPU time", ["Counts", "expmech", "OpenDP", "Speed-up"], rows
+    )
 
 
 def main() -> None:
