@@ -129,7 +129,7 @@ def test_a_read_only_ledger_can_only_be_listed(used, file_mode, folder_mode):
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        ("PRAGMA user_version = 2", "format is 2.*upgrade"),
+        ("PRAGMA user_version = 3", "format is 3.*upgrade"),
         ("PRAGMA application_id = 0", "not a ledger"),
         ("DELETE FROM releases", "do not add up"),
         ("UPDATE budget SET spent = '0/1'", "do not add up"),
