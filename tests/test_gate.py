@@ -30,16 +30,8 @@ def table_of(rows=ROWS, sampler="python", **total):
 
 
 @pytest.mark.parametrize("measure", ["epsilon", "rho"])
-@pytest.mark.parametrize(
-    ("job", "sampler"),
-    [
-        *((j, "python") for j in REQUESTS),
-        *(
-            (j, "lean")
-            for j in ("counts", "count", "mode", "most_common", "auction_price", "best_option")
-        ),
-    ],
-)
+@pytest.mark.parametrize("sampler", ["python", "lean"])
+@pytest.mark.parametrize("job", REQUESTS)
 def test_every_job_answers_for_the_groups_that_pass(lean_sampler, job, measure, sampler):
     asked, answer = JOBS[job]
     release = getattr(table_of(sampler=sampler, **{measure: 3 * HUGE}), job)

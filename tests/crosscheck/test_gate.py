@@ -135,19 +135,22 @@ def test_a_planted_fault_is_caught(oracle, monkeypatch, fault):
             case.check(oracle, rng)
 
 
-def at_size(**asked):
+def at_size(measure, **asked):
     """Both samplers on 2,000 groups of sizes around the threshold, from the summary on."""
     rng = np.random.default_rng(0)
     by = np.arange(2000).repeat(rng.geometric(1 / 15, 2000))
     request = ModeRequest(column="x", candidates=range(3), by="by", **asked)
-    order = order_of(request, epsilon=2, neighbors="add-remove")
+    order = order_of(
+        request, **{measure: 2 if measure == "epsilon" else 0.1}, neighbors="add-remove"
+    )
     source = Source({"by": by, "x": rng.binomial(2, 0.2, len(by))})
     return compare(order, *source.summarise([order.job.filtered_query()]), share=0.2)
 
 
 @pytest.mark.parametrize("asked", [{"delta": 1e-6}, {"groups": range(2000), "min_count": 20}])
-def test_the_samplers_agree_on_many_groups(lean_sampler, asked):
-    outcomes, aimed = at_size(**asked)
+@pytest.mark.parametrize("measure", ["epsilon", "rho"])
+def test_the_samplers_agree_on_many_groups(lean_sampler, measure, asked):
+    outcomes, aimed = at_size(measure, **asked)
     assert 300 < len(list(filter(None, outcomes))) < 700
     assert aimed > 300
 
@@ -155,4 +158,4 @@ def test_the_samplers_agree_on_many_groups(lean_sampler, asked):
 def test_floats_that_are_trusted_too_far_are_caught_among_many_groups(lean_sampler, monkeypatch):
     monkeypatch.setattr(geometric, "MARGIN", -1e-9)
     with pytest.raises(AssertionError, match="disagree"):
-        at_size(delta=1e-6)
+        at_size("epsilon", delta=1e-6)
