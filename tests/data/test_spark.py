@@ -53,6 +53,33 @@ def test_inspection(spark, person):
     assert inspected(there, QUERIES[-1][0]) == inspected(here, QUERIES[-1][0])
 
 
+SKEW_JOINS = {
+    "autoBroadcastJoinThreshold": "-1",
+    "adaptive.skewJoin.skewedPartitionThresholdInBytes": "1k",
+    "adaptive.skewJoin.skewedPartitionFactor": "1",
+    "adaptive.advisoryPartitionSizeInBytes": "1k",
+}
+
+
+def people_after_a_skewed_join(spark):
+    """One person has all the rows. To share out the join, Spark splits their partition."""
+    rows = spark.range(40_000, numPartitions=4).selectExpr("id DIV 1000000 AS id", "id AS x")
+    for key, value in SKEW_JOINS.items():
+        spark.conf.set(f"spark.sql.{key}", value)
+    try:
+        joined = rows.join(spark.range(10, numPartitions=1).selectExpr("id % 10 AS id"), "id")
+        return expmech.inspect("median", joined, column="x", person="id", bounds=(0, 1)).people
+    finally:
+        for key in SKEW_JOINS:
+            spark.conf.unset(f"spark.sql.{key}")
+
+
+def test_a_skewed_join_splits_no_person(spark, monkeypatch):
+    assert people_after_a_skewed_join(spark) == 1
+    monkeypatch.setattr(cluster, "_by_person", lambda frame, i: frame.repartition(frame[i]))
+    assert people_after_a_skewed_join(spark) > 1
+
+
 ROWS, PEOPLE = 10**7, 10**6
 ITEMS, REGIONS = [f"item {i}" for i in range(20)], list(range(20))
 JOBS = {
@@ -65,7 +92,7 @@ JOBS = {
     "best_option": {"options": ["x", "region"], "bounds": (0, 100)},
     "count": {"where": {"item": ITEMS[:5]}},
     "sum": {"column": "x"},
-    "mean": {"column": "x", "by": "region", "groups": REGIONS},
+    "mean": {"column": "x", "by": "region", "groups": REGIONS, "max_groups": 2},
 }
 
 
@@ -97,7 +124,8 @@ def test_every_job_on_ten_million_rows_with_a_small_driver(spark, visits, person
         orders = [curator.order(request, 1, None, None) for request in requests]
         return [release.value for release in curator.release_all(orders)]
 
-    answers = released(spark.read.parquet(str(visits)))
+    frame = spark.read.parquet(str(visits))
+    answers = released(frame.withColumn("id", frame.id.cast("string")))
     assert None not in answers
     assert answers == released(TableFile(visits))
 

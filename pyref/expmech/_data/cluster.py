@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-lazy from pyspark.sql.functions import lit
+lazy from pyspark.sql.functions import lit, xxhash64
 
 from .. import __version__
 from .._errors import ClusterError, Error
@@ -137,7 +137,9 @@ def _mapped(frame: Any, task: Task, schema: Any) -> Any:
 def _by_person(frame: Any, column: int) -> Any:
     """The frame, with all the rows of a person in one partition."""
     if frame.schema[column].dataType.typeName() in _INTEGERS:
-        return frame.repartition(frame.columns[column])
+        # Not by the id itself. After a join on it, Spark would skip this shuffle as needless, and
+        # might yet split a person among tasks to share out that join.
+        return frame.repartition(xxhash64(frame[column], lit("expmech")))
     schema = frame.selectExpr("*", "0L AS word").schema.toNullable()
     hashed = _mapped(frame, partial(_with_words, column), schema)
     return hashed.repartition("word").drop("word")
