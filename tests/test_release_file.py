@@ -388,3 +388,19 @@ def test_the_statement_opens_without_a_symbol(release, tmp_path):
     assert opening.isascii()
     assert "at most 74 times in 100" in opening
     assert "ε = 1" in rest
+
+
+def test_a_grouping_stands_for_its_keys(release, tmp_path):
+    keys = PET[PET.index("by =") : PET.index("share")]
+    shared = HEAD + "[grouping.towns]\n" + keys + AGE + PET.replace(keys, 'grouping = "towns"\n')
+    for old, new, cause in [
+        ('"towns"', '"twons"', "there is no section [grouping.twons]"),
+        ("share = 2", 'by = "sex"', "by is given both here and in [grouping.towns]"),
+        ("by =", 'column = "age"\nby =', "[grouping.towns]: 'column' is not one of its keys"),
+        ("[grouping.towns]", "[grouping]", "grouping must be named sections"),
+    ]:
+        code, _, err = release(shared.replace(old, new))
+        assert (code, cause in err) == (2, True), err
+    assert release(PLAN)[0] == 0
+    before = files(tmp_path)
+    assert (release(shared)[0], files(tmp_path)) == (0, before)

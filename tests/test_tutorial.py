@@ -24,8 +24,11 @@ def test_the_tutorial(run, tmp_path, monkeypatch):
             exec(block, {})  # the page says that it can be run again
         else:
             assert set(block.splitlines()) <= set(shown.splitlines())
-    with open("plan.answers.csv", encoding="utf-8-sig") as answers:
-        names = [row["statistic"] for row in csv.DictReader(answers)]
-    assert names == ["commonest diagnosis", "median age"]
-    assert "ε = 2" in Path("plan.statement.md").read_text("utf-8")
+    with open("table.csv", encoding="utf-8-sig") as file:
+        written = list(csv.reader(file))
+    quoted = [line.strip("|").split("|") for line in page.partition("## 8.")[2].splitlines()]
+    header, _, *rows = [[cell.strip() for cell in row] for row in quoted if len(row) == 3]
+    assert written[0] == header
+    assert [row[0] for row in written[1:]] == [row[0] for row in rows]
+    assert "ε = 3" in Path("plan.statement.md").read_text("utf-8")
     assert "left: epsilon 0\n" in run("ledger", "visits.ledger")[1]

@@ -15,6 +15,9 @@ Text = Annotated[str, Field(pattern=r"^[^\x00]+$", description="text in quotes, 
 Amount = Annotated[int | float | str, Field(description="a number")]
 Section = Annotated[dict[str, Any], Field(description="a table of keys")]
 ColumnNames = Annotated[str | list[str], Field(description="a column's name, or a list of names")]
+Groupings = Annotated[
+    dict[str, dict[str, Any]], Field(description="named sections, such as [grouping.regions]")
+]
 Statistics = Annotated[
     list[dict[str, Any]],
     Field(min_length=1, description="a list: begin each statistic with the line [[statistic]]"),
@@ -42,6 +45,7 @@ class FileKeys(Keys):
     data: Section
     budget: Section
     statistic: Statistics
+    grouping: Groupings = ABSENT
     output: Section = ABSENT
 
 
@@ -79,12 +83,18 @@ class OutputKeys(Keys):
     beta: Amount = ABSENT
 
 
+#: [grouping.NAME]: keys that every job takes. Each statistic that names it checks their values.
+_SHARED: dict[str, Any] = dict.fromkeys([*Request.takes(), "groups_file"], (Any, ABSENT))
+GroupingKeys = create_model("GroupingKeys", __base__=Keys, **_SHARED)
+
+
 @cache
 def statistic_keys(kind: type[Request]) -> type[Keys]:
     """[[statistic]]: the request's fields, which it checks itself, and how it is paid for."""
     own = kind.takes()
     keys: dict[str, Any] = {"name": Text, "job": Text} | dict.fromkeys(own, (Any, ABSENT))
-    keys |= {"by": (ColumnNames, ABSENT)} | ({"column": Text} if "column" in own else {})
+    keys |= {"by": (ColumnNames, ABSENT), "grouping": (Text, ABSENT)}
+    keys |= {"column": Text} if "column" in own else {}
     keys |= {f"{key}_file": (Text, ABSENT) for key in LISTS if key in own}
     keys |= dict.fromkeys(AIMS, (Amount, ABSENT))
     return create_model(kind.name, __base__=Keys, **keys)

@@ -93,13 +93,27 @@ def _statistic(
     return Statistic(given["name"], request, job, aim, positive(as_written(size, aim), aim))
 
 
+def _with_grouping(section: dict[str, Any], groupings: dict[str, Any]) -> dict[str, Any]:
+    """A statistic's keys, with those of the grouping that it names."""
+    if (name := section.get("grouping")) is None:
+        return section
+    if not isinstance(name, str) or name not in groupings:
+        raise ParameterError(f"there is no section [grouping.{name}]")
+    with within(f"[grouping.{name}]"):
+        shared = keys.checked(keys.GroupingKeys, groupings[name])
+    if twice := [key for key in shared if key in section]:
+        raise ParameterError(f"{twice[0]} is given both here and in [grouping.{name}]")
+    return section | shared
+
+
 def _statistics(
-    sections: list[dict[str, Any]], curator: Curator, locate: Callable[[str], Path]
+    document: dict[str, Any], curator: Curator, locate: Callable[[str], Path]
 ) -> list[Statistic]:
     found: dict[str, Statistic] = {}
-    for number, section in enumerate(sections, 1):
+    for number, section in enumerate(document["statistic"], 1):
         with within(f"statistic {number}"):
-            statistic = _statistic(section, curator, locate)
+            whole = _with_grouping(section, document.get("grouping", {}))
+            statistic = _statistic(whole, curator, locate)
             if found.setdefault(statistic.name, statistic) is not statistic:
                 raise ParameterError(f"the name {statistic.name!r} is used twice")
     check_answers(statistic.job for statistic in found.values())
@@ -160,7 +174,7 @@ def _read(
     if (spend := total if spend is None else positive(as_written(spend, "spend"), "spend")) > total:
         raise ParameterError("spend must be at most the total")
 
-    statistics = _statistics(document["statistic"], curator, locate)
+    statistics = _statistics(document, curator, locate)
     names = [statistic.name for statistic in statistics]
     origin: Question = {"release_file": _seen_from(ledger, path)}
     if not replay and stand_in is None:
