@@ -128,3 +128,23 @@ def test_a_title_that_could_be_the_header_needs_the_option(content):
     with pytest.raises(ValueError, match="--header-line"):
         buyers(file_of(content), 70, column="age")
     assert buyers(file_of(content, header_line=2), 70, column="age") == [1]
+
+
+def rows_in(content, **options):
+    try:
+        return expmech.count(file_of(content, **options), epsilon=1000)
+    except expmech.DataError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("record", ["Ann", "Lee, Ann", "Lee;Ann"])
+def test_no_record_bears_on_the_header_of_a_bare_count(record):
+    assert rows_in(f"id,name\n{record}\n") == 1
+    assert rows_in(f"name\n{record}\n") == rows_in("name\n")
+    assert rows_in(f"name\n{record}\n", header_line=1) == 1
+
+
+def test_a_bare_count_takes_no_header_for_a_row():
+    content = "Visits;;\n\nid;name;age\n1;Ann;30\n"
+    assert "--header-line" in rows_in(content)
+    assert rows_in(content, header_line=3) == 1

@@ -119,12 +119,25 @@ def find_header(
             break
     else:
         raise _no_header(file, fields, options)
+    if not given and not any(field.names for field in fields):
+        return _unless_a_title(file, header)
     if not given and (rival := _rival(header, count, split, fields)) is not None:
         raise DataError(
             f"the header of {file.path} is ambiguous: lines {start + 1} and {rival + 1} both "
             f"name the columns. If line {start + 1} is a title, remove it or give "
             f"--header-line {rival + 1}; if it is the header, give --header-line {start + 1} "
             f"(outside a command, header_line={start + 1})"
+        )
+    return header
+
+
+def _unless_a_title(file: TableFile, header: Header) -> Header:
+    """Where no column is asked for, any line would do as a header. So no later one is looked at."""
+    if header.line.width < 2:
+        raise DataError(
+            f"{file.path} begins with a line of one cell, which may be a title or the header. To "
+            "count its rows, give the header's line as --header-line (outside a command, "
+            "header_line=)"
         )
     return header
 
