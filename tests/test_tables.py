@@ -36,6 +36,22 @@ def test_a_column_for_each_part_and_null_where_withheld(table):
     assert top.to_pydict() == {"pet": ["cat", "dog", "emu"], "most_common 1": [30, 70, None]}
 
 
+def test_an_answer_with_no_group_keeps_its_columns(run, tmp_path):
+    nobody = expmech.PrivateTable([], one_row_each=True, epsilon=1, delta=1e-6)
+    found = nobody.mean("age", by="pet", epsilon=1, delta=1e-6).to_arrow()
+    assert found.to_pydict() == {"pet": [], "mean": [], "mean low": [], "mean high": []}
+    (tmp_path / "pets.csv").write_text("pet,age\n")
+    (plan := tmp_path / "plan.toml").write_text("""
+        data = {path = "pets.csv", one_row_each = true}
+        budget = {epsilon = 1, delta = 1e-6, ledger = "ledger"}
+        output.table = "table.csv"
+        statistic = [{name = "people", job = "count", by = "pet", delta = 1e-6}]
+    """)
+    for _ in range(2):  # the second run must know the table for its own
+        assert run("release", plan)[::2] == (0, "")
+    assert (tmp_path / "table.csv").read_text("utf-8-sig") == '"pet","people"\n'
+
+
 def test_one_row_without_groups(table):
     counts = table.counts("pet", candidates=["dog", "emu"], epsilon=500).to_arrow()
     assert counts.to_pylist() == [{"counts dog": 40, "counts emu": 0}]

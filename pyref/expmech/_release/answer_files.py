@@ -63,11 +63,12 @@ def table_csv(plan: ReleaseFile, releases: Sequence[Release]) -> str:
     rows: dict[tuple[Any, ...], tuple[list[Any], dict[Heading, Any]]] = {}
     headings: dict[Heading, None] = {}
     for order, release in zip(plan.orders, releases, strict=True):
-        for labels, cells in order.shape.rows(release.value, release.interval):
+        own = order.shape.rows(release.value, release.interval)
+        headings |= dict.fromkeys(order.shape.headings(own))
+        for labels, cells in own:
             key = tuple(label(labels.get(column), order.request.match) for column in columns)
             names = [labels.get(column, ALL) for column in columns]
             rows.setdefault(key, (names, {}))[1].update(cells)
-            headings |= dict.fromkeys(cells)
     lines = ([*names, *map(cells.get, headings)] for names, cells in rows.values())
     return _csv([[*columns, *map(str, headings)], *lines])
 

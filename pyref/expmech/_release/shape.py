@@ -68,6 +68,11 @@ class Shape:
                 cells.pop(Heading(self.name), None)
         return rows
 
+    def headings(self, rows: list[tuple[dict[Any, Any], dict[Heading, Any]]]) -> list[Heading]:
+        """The columns of `rows`. If no group was found, those of a withheld answer."""
+        found = dict.fromkeys(heading for _, cells in rows for heading in cells)
+        return list(found or self._cells(None, None))
+
     def _cells(self, value: Any, interval: Any) -> dict[Heading, Any]:
         cells = {}
         for item, part, ends in self.parts(value, interval):
@@ -80,7 +85,7 @@ class Shape:
     def to_arrow(self, value: Any, interval: Any) -> Any:
         """The rows, as an Arrow table."""
         rows = self.rows(value, interval)
-        headings = dict.fromkeys(heading for _, cells in rows for heading in cells)
+        headings = self.headings(rows)
         columns = [[labels[column] for labels, _ in rows] for column in self.by]
         columns += [[cells.get(heading) for _, cells in rows] for heading in headings]
         return pa.table(list(map(_array, columns)), names=[*map(str, (*self.by, *headings))])
