@@ -125,7 +125,11 @@ def test_other_labels_may_stand_beside_intervals():
     cells = [-1, 3, 17.5, 18, 64.9, 65, "65+", 99, "Unknown", date(2020, 1, 1)]
     assert votes(cells, "<18", "[18, 65)", "65+", "unknown") == [3, 2, 3, 1]
     assert votes(np.array([-1, 0, 0, 4, 5, 6]), "≤ -1", 0, "(0, 5]", "> 5") == [1, 2, 2, 1]
-    assert votes([1, 2, "1+"], "1+", "2+") == [1, 0]  # without brackets, they are only text
+    assert votes([1, 2, "1+"], "1+", "2+") == [1, 0]  # these overlap, so they are only text
+    assert votes(cells, "65+") == [3]
+    assert votes(cells, "<18", ">=65") == [3, 2]
+    assert votes([1, 2, 2, 3, 7, "3+"], 1, "2", "3+") == [1, 2, 3]
+    assert votes([20, "18-64", 70, "65+"], "18-64", "65+") == [1, 1]
 
 
 def test_dates_and_times_are_in_their_intervals():

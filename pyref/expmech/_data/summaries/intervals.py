@@ -28,6 +28,7 @@ _OPEN_ENDED = [
     }.items()
 ]
 _has_digit = re.compile(r"[0-9]").search
+_is_marked = re.compile(r"^[<>≤≥]|\+$").search
 _is_half_open = re.compile(r"\[.*,.*\)|\(.*,.*\]").fullmatch
 
 
@@ -67,6 +68,14 @@ def _fault(ends: dict[Label, Ends | None]) -> str | None:
     return None
 
 
+def _are_bands(labels: Collection[Label]) -> bool:
+    """Whether labels without brackets share out a line, as "<18" and "65+" do, or 1, 2 and "3+"."""
+    marked = (form for form in labels if _is_marked(label_text(form)))
+    if not any(map(_open_ended, marked)):
+        return False
+    return _fault({form: _open_ended(form) or _point(form) for form in labels}) is None
+
+
 class IntervalLabels:
     """Disjoint intervals, of numbers or of one kind of moment."""
 
@@ -85,10 +94,11 @@ class IntervalLabels:
     def of(cls, labels: Collection[Label], name: str = "labels") -> Self | None:
         """The intervals among some normal forms; None if all are to be compared as text.
 
-        Beside an interval in brackets, a label such as "65+" or "<18" is one too.
+        A label such as "65+" or "<18" is one beside an interval in brackets, or among bands.
         """
         bracketed = (form for form in labels if label_text(form)[0] in "([（［")
-        if not any(interval_ends(form) or _is_half_open(label_text(form)) for form in bracketed):
+        intervals = (interval_ends(form) or _is_half_open(label_text(form)) for form in bracketed)
+        if not (any(intervals) or _are_bands(labels)):
             return None
         ends = {form: each for form in labels if (each := interval_ends(form) or _open_ended(form))}
         others = [form for form in labels if form not in ends]
