@@ -86,13 +86,13 @@ def errors() -> None:
 
 
 def rows_of_flights() -> None:
-    """An aircraft is a person, and no cap is given."""
+    """An aircraft is a person, and no cap is given. A withheld count errs by 100%."""
     aircraft = datasets.flights()["tailnum"].dropna().factorize()[0]
 
     def rows() -> Iterator[list[str]]:
         for neighbors in ("add-remove", "replace"):
             terms = TERMS | {"neighbors": neighbors, "person": aircraft, "of": "rows"}
-            counts = np.array([expmech.count(aircraft, **terms) for _ in range(200)], float)
+            counts = np.array([expmech.count(aircraft, **terms) or 0 for _ in range(500)])
             misses = np.abs(counts / len(aircraft) - 1)
             yield [neighbors, *(f"{miss:.2%}" for miss in np.quantile(misses, [0.5, 0.95, 1]))]
 

@@ -103,9 +103,9 @@ def for_means() -> Candidates:
 
 @cache
 def for_rows() -> Candidates:
-    """Caps on a person's rows, from 1 to 8·10⁹."""
+    """Caps on a person's rows, from 1 to 8·10⁹. Few are large, so the weight is 1/cap³."""
     caps = np.unique(np.floor(_decimals(_ROUND, range(-1, 9))))
-    return Candidates.of(0 * caps, caps, caps, stops=caps + 1)
+    return Candidates.of(0 * caps, caps, caps**1.5, stops=caps + 1)
 
 
 def _without_first(counts: Integers, groups: Integers, allowed: int) -> Integers:
