@@ -59,7 +59,6 @@ PARTS = TIMINGS | {
     "gaussian": gaussian.main,
     "top-auto": lambda: top_auto.main(arguments.hepth),
     "sum-errors": sums.main,
-    "mean-speed": sums.speed,
     "unlisted": top_k.unlisted,
     "groups-found": groups.found,
     "gate-shares": groups.shares,
