@@ -13,7 +13,8 @@ from pygments.lexers import find_lexer_class_for_filename
 ROOT = Path(__file__).resolve().parent.parent
 #: The pages of docs/, in the order of the sidebar. A page that is not listed fails the build.
 CONTENTS = {
-    "Releasing data": "tutorial jobs quantiles counts data releases groups release-file ledger sampler",
+    "Releasing data": "tutorial jobs quantiles counts sums data releases groups "
+    "release-file ledger sampler",
     "Your own scores": "selection audit vectors",
     "The proofs": "trust referees theorems graph net library",
     "Reference": "api performance comparison oracle contributing ../CHANGELOG",
