@@ -105,7 +105,7 @@ class CountsRequest(LabelsRequest):
                 "with person, counts of rows need candidates and max_rows. To find the labels or "
                 "the cap privately, use count with of='rows' and by"
             )
-        listed = vars(self.counts(scope)) | {"theorem": "ExpMech.rowCounts_costs"}
+        listed: dict[str, Any] = vars(self.counts(scope)) | {"theorem": "ExpMech.rowCounts_costs"}
         return RowCounts(**listed, max_rows=self.max_rows)
 
     def parameters(self, job: Job) -> dict[str, Any]:

@@ -128,5 +128,5 @@ class CountRequest(TotalsRequest):
         cap = self.max_rows if self.of == "rows" and scope.unit == "person" else 1
         given = None if cap is None else (0.0, float(cap))
         # The noise of a count of people is public, and is in the statement.
-        shared = self._shared(scope, cap != 1 or bool(self.confidence))
+        shared = self._shared(scope, self.of == "rows" or bool(self.confidence))
         return Count(of=self.of, given=given, withhold=bool(self.withhold), **shared)

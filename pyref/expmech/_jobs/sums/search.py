@@ -142,7 +142,8 @@ class Search:
     def penalties(self) -> Integers:
         """Each candidate's loss with no one outside. Rounding only favours "none", whose is 0."""
         costs = self.candidates.costs
-        return np.ceil((costs - costs[-1]) * float(self.points / self.rate)).astype(np.int64)
+        penalties: Floats = np.ceil((costs - costs[-1]) * float(self.points / self.rate))
+        return penalties.astype(np.int64)
 
     def people_needed(self, size: float) -> float:
         """About how many people must have values of this size, for bounds to be found."""

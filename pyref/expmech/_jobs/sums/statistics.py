@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import batched
-from typing import Any
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ SWAMPED_DEVIATIONS = 4
 FEWEST_DEVIATIONS = 10
 #: That is for values midway between the bounds. The nearer to one, the more it needs, up to this.
 MOST_DEVIATIONS = 500
-#: A bound other than 0 that was found lies beyond the last values, at about so many data's scales.
+#: A bound other than 0 that was found lies past the last values, so its gap overstates their scale.
 _SLACK = 3
 #: A group's mean is also withheld within so many deviations of a bound that was found.
 NEAREST_DEVIATIONS = 2.5
@@ -33,7 +33,7 @@ NEAREST_DEVIATIONS = 2.5
 class Sum(Totals):
     """A group has one total, rounded down. The bound that is further from 0 is `parts` units."""
 
-    per_person = "sum"
+    per_person: ClassVar[Literal["mean", "sum", "rows"]] = "sum"
 
     #: Whether to withhold a total that its noise swamps.
     withhold: bool
@@ -176,19 +176,19 @@ class Mean(Totals):
         """`ExpMech.mean_error` bounds an error by the true number of people, and by the noisy."""
         pairs, width = list(batched(noisy, 2, strict=True)), self.scale(bounds)
         fewest = deviation * self._deviations_needed(pairs, bounds, deviation)
-        for pair in pairs:
-            gaps = (
-                gap for end, gap in zip(bounds, pair, strict=True) if end and self._checks_ends()
-            )
-            both = sum(pair)
-            if both < fewest or any(gap < NEAREST_DEVIATIONS * deviation for gap in gaps):
+        nearest = [
+            NEAREST_DEVIATIONS * deviation if self._checks(end) else -math.inf for end in bounds
+        ]
+        for above, below in pairs:
+            both = above + below
+            if both < fewest or above < nearest[0] or below < nearest[1]:
                 yield None
             else:
-                centre, unit = bounds[0] + width * (pair[0] / both), width / both
+                centre, unit = bounds[0] + width * (above / both), width / both
                 yield Estimate(centre, deviation * unit, margin * unit, bounds)
 
     def _deviations_needed(
-        self, pairs: list[tuple[int, ...]], bounds: Bounds, deviation: float
+        self, pairs: list[tuple[int, int]], bounds: Bounds, deviation: float
     ) -> float:
         """How many deviations' worth of people a mean needs, for noise below the data's own scale.
 
@@ -207,9 +207,9 @@ class Mean(Totals):
         gap = min(typical / slack[0], (1 - typical) / slack[1])
         return min(FEWEST_DEVIATIONS / (2 * gap), MOST_DEVIATIONS) if gap > 0 else MOST_DEVIATIONS
 
-    def _checks_ends(self) -> bool:
-        """Bounds that suit most groups may leave out all of a small one, whose mean is then one."""
-        return not self.given and self.scope.n_groups > 1
+    def _checks(self, bound: float) -> bool:
+        """Bounds that suit most groups may leave out all of another, whose mean is then a bound."""
+        return bound != 0 and not self.given and self.scope.n_groups > 1
 
     def rounding(self, margin: float, deviation: float) -> float:
         """The digits go by the noisy number of people, which may be two margins too low."""
@@ -225,7 +225,7 @@ class Mean(Totals):
             f"a mean needs a noisy number of people of {least} to {most}: the nearer the typical "
             "mean is to a bound, the more"
         )
-        if self._checks_ends():
+        if self._checks(1):
             rule += (
                 ". It is also withheld so near a bound other than 0 that its values may lie beyond"
             )
