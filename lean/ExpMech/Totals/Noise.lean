@@ -5,7 +5,7 @@ Authors: The expmech project
 -/
 module
 
-public import ExpMech.Noise.Vector
+public import ExpMech.Counts.Costs
 public import Oracle.Totals
 
 /-!
@@ -32,8 +32,6 @@ namespace Currency
 theorem size_le_size (h : x.natAbs ≤ y.natAbs) : c.size x ≤ c.size y := by
   cases c
   exacts [h, Nat.pow_le_pow_left h 2]
-
-@[simp] theorem size_zero : c.size 0 = 0 := by cases c <;> rfl
 
 theorem size_sub_le (hx : 0 ≤ x) (hy : 0 ≤ y) : c.size (x - y) ≤ c.size x + c.size y := by
   rcases le_total x y with h | h

@@ -3,7 +3,7 @@
 A candidate loses a point for each person outside it, and a public penalty for its width. So the
 draw is seldom much wider than the data, and leaves out only a few people. "None" is a candidate
 too. It holds only 0, and outweighs all the others together, so it wins unless enough people show
-where the values lie. Lean: `Oracle.Search`.
+where the values lie. Lean: `Oracle.Totals.pick`.
 """
 
 import math
