@@ -67,6 +67,7 @@ def test_too_many_weighings_are_refused_before_the_charge(table):
         ({"charge": {"epsilon": -1, "delta": 0}}, "charge"),
         ({"charge": {"rho": 1, "delta": 0}}, "charge"),
         ({"max_groups": 0}, "max_groups"),
+        ({"tallies": [{"index": [0], "total": [1]}] * 2}, "just one, without max_groups"),
         ({"candidates": 0}, "candidates"),
         ({"tallies": [{"index": [0], "total": []}]}, "tallies"),
         ({"tallies": [{"index": [0], "total": [-1]}]}, "total"),

@@ -5,13 +5,13 @@ Authors: The expmech project
 -/
 module
 
+public import Oracle.Charge
 public import Oracle.Protocol.Fields
 
 /-!
-# What a release is charged
+# The charge in a request
 
-A request to draw a release says what the ledger was charged for it. Each job works out its cost by
-the formula of its theorem, and refuses to draw if that is more.
+Nothing here is proved. `docs/oracle.md` gives the format.
 -/
 
 @[expose] public section
@@ -20,24 +20,7 @@ namespace Oracle
 
 open Lean
 
-/-- What a release promises. It has an ε, a ρ, or both. -/
-structure Charge where
-  /-- With `delta`, its differential privacy. -/
-  epsilon : Option Rat
-  /-- With `delta`, its zCDP. -/
-  rho : Option Rat
-  /-- It is 0 unless labels or groups are found in the data. -/
-  delta : Rat
-  deriving FromJson
-
-/-- The ε of a job that runs at one. -/
-def Charge.positiveEpsilon (charge : Charge) : Except String Rat :=
-  (charge.epsilon.filter (0 < ·)).elim (throw "charge: needs a positive epsilon") pure
-
-/-- Refuse a job whose proved ε or ρ is above what is promised. -/
-def Charge.covers (charge : Charge) (epsilon rho : Rat) : Except String Unit :=
-  unless charge.epsilon.all (epsilon ≤ ·) ∧ charge.rho.all (rho ≤ ·) do
-    throw "charge: the job costs more"
+deriving instance FromJson for Charge
 
 /-- Each job's name, and how a charge and a request give its program. -/
 abbrev Programs := List (String × (Charge → Json → Except String (Draws Json)))
