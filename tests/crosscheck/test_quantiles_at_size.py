@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from expmech._jobs.quantile.count_tree import CountTree
 from expmech._jobs.quantile.grid import make_grid
 from expmech._jobs.quantile.quantile_job import Quantiles
 from expmech._jobs.quantile.quantile_request import QuantileRequest, equal_parts
+from expmech._release.order import Order
 from expmech._sampling import above, completions, runs
 
 from .at_size import compare, order_of
@@ -191,11 +193,28 @@ def test_the_oracle_refuses_a_program_that_costs_more_than_the_charge(monkeypatc
         _table(**budget).quantile("x", QUARTILES, **budget)
 
 
+FINEST = {"bounds": (0, 999_999), "step": 1}
+
+
 @pytest.mark.parametrize(
-    ("mechanism", "epsilon", "limit"), [("tree", 1e-9, "1e-08"), ("joint", 0, "above 0")]
+    ("asked", "limit"),
+    [
+        ({"mechanism": "tree", "epsilon": 1e-9}, "10 times as large"),
+        ({"mechanism": "split", "epsilon": 0}, "above 0"),
+        ({"mechanism": "joint", "epsilon": 1e-3} | FINEST, "14,000,000"),
+    ],
 )
-def test_a_budget_below_the_limit_is_refused_before_the_charge(mechanism, epsilon, limit):
+def test_a_request_past_a_limit_is_refused_before_the_charge(asked, limit):
     table = _table(epsilon=1)
     with pytest.raises(expmech.ParameterError, match=limit):
-        table.quantile("x", QUARTILES, mechanism=mechanism, withhold=False, epsilon=epsilon)
+        table.quantile("x", equal_parts(33), withhold=False, **asked)
     assert table.spent == 0
+
+
+@pytest.mark.parametrize(("parts", "grid"), [(10, FINEST), (33, FINEST), (33, {}), (100, {})])
+def test_auto_never_passes_a_limit(parts, grid):
+    request = QuantileRequest(equal_parts(parts), **grid)
+    for unit, measure in product(["row", "person"], ["epsilon", "rho"]):
+        job = order_of(request, unit=unit, **{measure: 1}).job
+        for amount in np.geomspace(1e-5, 100, 15).tolist():
+            job.check_proved(Order(request, job, job.guarantee(**{measure: amount})).cost)

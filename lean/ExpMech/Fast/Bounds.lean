@@ -23,32 +23,35 @@ namespace Oracle.Fast
 theorem highHalf_eq (p a b : ℕ) : highHalf p a b = (a * b) >>> p := by
   unfold highHalf
   split_ifs with word
-  · extract_lets half
-    have parts : a * b = a / half * (b / half) * half * half +
-        (a / half * (b % half) + a % half * (b / half)) * half + a % half * (b % half) := by
-      conv_lhs => rw [← Nat.div_add_mod a half, ← Nat.div_add_mod b half]
-      ring
-    rw [word, Nat.shiftRight_eq_div_pow, parts]
-    generalize a / half * (b / half) = high, a / half * (b % half) + a % half * (b / half) = middle,
-      a % half * (b % half) = low
-    simp only [half]
-    omega
+  swap
   · rfl
+  obtain ⟨rfl, ha, hb⟩ := word
+  rw [Nat.shiftRight_eq_div_pow] at ha hb ⊢
+  simp only [highWord, UInt64.toNat_add, UInt64.toNat_mul, UInt64.toNat_div, UInt64.toNat_mod,
+    UInt64.toNat_ofNat', show UInt64.toNat 1073741824 = 2 ^ 30 from rfl,
+    Nat.mod_eq_of_lt (show a < 2 ^ 64 by omega), Nat.mod_eq_of_lt (show b < 2 ^ 64 by omega)]
+  conv_rhs => rw [← Nat.div_add_mod a (2 ^ 30), ← Nat.div_add_mod b (2 ^ 30)]
+  have small : a / 2 ^ 30 ≤ 2 ^ 31 ∧ a % 2 ^ 30 ≤ 2 ^ 30 ∧ b / 2 ^ 30 ≤ 2 ^ 31 ∧
+    b % 2 ^ 30 ≤ 2 ^ 30 := by omega
+  generalize a / 2 ^ 30 = a₁, a % 2 ^ 30 = a₀, b / 2 ^ 30 = b₁, b % 2 ^ 30 = b₀ at small ⊢
+  obtain ⟨ha₁, ha₀, hb₁, hb₀⟩ := small
+  have := Nat.mul_le_mul ha₁ hb₁
+  have := Nat.mul_le_mul ha₁ hb₀
+  have := Nat.mul_le_mul ha₀ hb₁
+  have := Nat.mul_le_mul ha₀ hb₀
+  rw [show (2 ^ 30 * a₁ + a₀) * (2 ^ 30 * b₁ + b₀) =
+    2 ^ 60 * (a₁ * b₁) + 2 ^ 30 * (a₁ * b₀ + a₀ * b₁) + a₀ * b₀ by ring]
+  generalize a₁ * b₁ = high, a₁ * b₀ = left, a₀ * b₁ = right, a₀ * b₀ = low at *
+  simp (disch := omega) only [Nat.mod_eq_of_lt]
+  omega
 
-/-- The factor `exp (rate * x)`. -/
-noncomputable def grow (rate x : ℚ) : ℝ := Real.exp (rate * x)
+theorem shiftUp_eq (n bits : ℕ) : shiftUp n bits = n * 2 ^ bits := by
+  fun_induction shiftUp n bits with
+  | case1 => exact (mul_one _).symm
+  | case2 _ _ ih => exact ih.trans (by rw [mul_assoc, mul_comm 256, pow_add 2 _ 8]; rfl)
+  | case3 _ _ _ ih => exact ih.trans (by rw [pow_succ]; ring)
 
-variable {p : ℕ} {rate : ℚ}
-
-theorem grow_pos (rate x : ℚ) : 0 < grow rate x := Real.exp_pos _
-
-@[simp] theorem grow_zero (rate : ℚ) : grow rate 0 = 1 := by simp [grow]
-
-theorem grow_add (rate x y : ℚ) : grow rate (x + y) = grow rate x * grow rate y := by
-  rw [grow, Rat.cast_add, mul_add, Real.exp_add, grow, grow]
-
-theorem grow_le_grow (hη : 0 ≤ rate) {x y : ℚ} (h : x ≤ y) : grow rate x ≤ grow rate y :=
-  Real.exp_le_exp.2 (mod_cast mul_le_mul_of_nonneg_left h hη)
+variable {p : ℕ}
 
 namespace Bounds
 
@@ -164,7 +167,7 @@ theorem holds_ofNat (n : ℕ) : (ofNat n : Bounds p).Holds n := by
   unfold ofNat
   extract_lets bits shifted
   split_ifs
-  · simp [Holds, shifted, Nat.shiftLeft_eq]
+  · simp [Holds, shifted, shiftUp_eq]
   · exact .coarser (by simp [Holds]) _
 
 theorem holds_one : (ofNat 1 : Bounds p).Holds 1 := (holds_ofNat 1).congr Nat.cast_one
@@ -216,26 +219,5 @@ theorem holds_exp (x : ℚ) : (exp x : Bounds p).Holds (Real.exp x) := by
       show size = x from abs_of_pos (not_le.1 sign)]
 
 end Bounds
-
-theorem Growth.holds_at (rate : ℚ) (targets : List ℚ) (x : ℚ) :
-    ((Growth.of p rate targets).at x).Holds (grow rate x) := by
-  have direct (y : ℚ) : (.exp (rate * y) : Bounds p).Holds (grow rate y) :=
-    (Bounds.holds_exp _).congr (by rw [Rat.cast_mul, grow])
-  unfold Growth.at
-  extract_lets whole part start
-  have first : start.Holds (grow rate part) := by
-    unfold start
-    split_ifs with zero
-    · exact Bounds.holds_one.congr (by rw [zero, grow_zero])
-    split
-    case h_1 known found =>
-      obtain ⟨y, -, rfl⟩ := List.mem_map.1 (List.mem_of_find?_eq_some found)
-      exact (of_decide_eq_true (List.find?_some found :) : y = part) ▸ direct y
-    exact direct part
-  rw [show grow rate x = grow rate part * grow rate whole by rw [← grow_add, sub_add_cancel]]
-  split_ifs with sign <;> refine (first.mulPow (Bounds.holds_exp _) _).congr (congrArg _ ?_) <;>
-    rw [← Real.exp_nat_mul, Nat.cast_natAbs, grow]
-  · simp [abs_of_nonneg sign, mul_comm]
-  · simp [abs_of_neg (not_le.1 sign), mul_comm]
 
 end Oracle.Fast

@@ -11,7 +11,7 @@ public import Oracle.Fast.Lookup
 /-!
 # What is looked up is right
 
-* `Oracle.Fast.bisect_spec`, `Oracle.Fast.Memo.get_of`.
+* `Oracle.Fast.bisect_spec`, `Oracle.Fast.Memo.get_of`, `Oracle.Fast.holds_tailSums`.
 * `Oracle.Fast.SumTree.Holds.sum`: a tree holds the sum of any range of its terms.
 -/
 
@@ -34,6 +34,40 @@ theorem bisect_spec (test : ℕ → Bool) {lo hi : ℕ} (h : lo ≤ hi) :
   · have le : start ≤ i := kept.1
     simp [Memo.of, le]
   · rfl
+
+theorem Memo.sharing_eq {α β : Type} (key : ℕ → ℕ) (prepare : ℕ → β) (finish : β → ℕ → α)
+    (start stop : ℕ) :
+    sharing key prepare finish start stop = of (fun i ↦ finish (prepare (key i)) i) start stop := by
+  have filled (count i last values) :
+      (fill key prepare finish count i last (prepare last) values).toList =
+      values.toList ++ (List.range' i count).map fun i ↦ finish (prepare (key i)) i := by
+    induction count generalizing i last values with
+    | zero => simp [fill]
+    | succ count ih =>
+      rw [fill, ite_eq_right_iff.2 fun same ↦ by rw [same]]
+      simp [ih, List.range'_succ]
+  refine congrArg (mk _ _) (Array.toList_inj.1 ?_)
+  rw [filled]
+  exact List.ext_getElem (by simp) (by simp)
+
+theorem length_tailSums {p : ℕ} (term : ℕ → Bounds p) (start count : ℕ) (sum : Bounds p)
+    (sums : List (Bounds p)) :
+    (tailSums term start count sum sums).length = count + sums.length + 1 := by
+  fun_induction tailSums term start count sum sums <;> grind
+
+theorem holds_tailSums {p start count : ℕ} {term : ℕ → Bounds p} {tail : ℕ → ℝ} {sum : Bounds p}
+    {sums : List (Bounds p)}
+    (terms : ∀ i < count, (term (start + i)).Holds (tail (start + i) - tail (start + i + 1)))
+    (known : ∀ i : ℕ, ∀ x ∈ (sum :: sums)[i]?, x.Holds (tail (start + count + i))) :
+    ∀ i : ℕ, ∀ x ∈ (tailSums term start count sum sums)[i]?, x.Holds (tail (start + i)) := by
+  induction count generalizing sum sums with
+  | zero => exact known
+  | succ count ih =>
+    refine ih (fun i hi ↦ terms i (by omega)) ?_
+    rintro (_ | i) x found
+    · exact Option.some.inj found ▸
+        ((terms count count.lt_succ_self).add (known 0 sum rfl)).congr (sub_add_cancel ..)
+    · exact (known i x found).congr (congrArg tail (by omega))
 
 namespace SumTree
 

@@ -6,7 +6,7 @@ Authors: The expmech project
 module
 
 public import ExpMech.Fast.Quantile.Release
-public import ExpMech.Instances.QuantileJob
+public import ExpMech.Instances.FastQuantiles
 
 /-!
 # The quantile job, as the Lean sampler draws it
@@ -22,14 +22,7 @@ open Oracle Oracle.Fast.Quantile
 
 namespace ExpMech.Statements
 
-open Instances.QuantileJob (adaptive walking)
-
-/-- The choices of `ExpMech.Instances.QuantileJob.adaptive`, on cells of the masses 1, 3 and 1. -/
-def _root_.ExpMech.Instances.QuantileJob.served : Job :=
-  ⟨⟨⟨#[0, 1, 4, 5], #[0, 1, 2]⟩, .replace, adaptive.levels⟩, adaptive.strategy, 4, some 1,
-    fun _ ↦ 9⟩
-
-open Instances.QuantileJob (served)
+open Instances.QuantileJob (adaptive served walking)
 
 variable {job : Job} {unit : PrivacyUnit} {borders : List ℚ} {rule : Rule} {ε : ℚ}
 

@@ -22,7 +22,11 @@ open Finset
 namespace Oracle.Fast.Quantile
 
 variable {p r k : ℕ} {P : Pieces} {C : Completions p} {η d t : ℚ} {ts : List ℚ}
-  {levels : List (Level p)} {mass : Bounds p}
+  {levels : List (Level p)} {mass factor : Bounds p}
+
+theorem floorAdd_eq (x y : ℚ) : floorAdd x y = (x + y).floor := by
+  rw [floorAdd, ← Rat.floor_intCast_div_natCast, Rat.add_def', Rat.mkRat_eq_div]
+  rfl
 
 /-- A point's tables are right, if the later points have the targets `ts`. -/
 structure Level.Holds (L : Level p) (P : Pieces) (η : ℚ) (ts : List ℚ) : Prop where
@@ -31,6 +35,7 @@ structure Level.Holds (L : Level p) (P : Pieces) (η : ℚ) (ts : List ℚ) : Pr
   far : ∀ r < L.start, ∀ k, L.far.Holds (P.stay η r ts k (P.rank (r + 1) - L.target))
   masses : ∀ r, (L.masses.get r).Holds (P.mass (P.first r) (P.first (r + 1)))
   bottoms : ∀ r, (L.bottoms.get r).1.Holds (P.weight η (P.first r) ts (P.rank r - L.target))
+  second : ∀ r, (L.second.get r).Holds (P.stay η r ts 2 (P.rank (r + 1) - L.target))
   falling : ∀ a, ∀ b ≤ P.count, (L.falling.sum 0 P.count a b).Holds (∑ r ∈ Ico a b,
     P.mass (P.first r) (P.first (r + 1)) * P.stay η r ts 1 (P.rank (r + 1) - L.target))
   rising : ∀ a, (L.rising.get a).Holds (∑ r ∈ Ico a P.count, P.mass (P.first r) (P.first (r + 1)) *
@@ -77,6 +82,7 @@ structure Valid (C : Completions p) (η : ℚ) : Prop where
   pieces : C.pieces.Valid
   rate : 0 ≤ η
   one : C.growth.one.Holds 1
+  whole : ∀ n, (C.growth.atInt n).Holds (grow η n)
   growth : ∀ x, (C.growth.at x).Holds (grow η x)
   shares : ∀ k, (C.shares.get k).Holds (1 / (k + 1))
 
@@ -92,24 +98,25 @@ theorem holds_fallen (h : Tabulates C.pieces η levels ts)
   | nil => exact Bounds.holds_zero
   | cons own _ ih =>
     rw [fallen, Pieces.fallen]
-    split_ifs with early
-    exacts [own.far r early k, own.most .., ((own.bottoms _).add
+    split_ifs with early _ two
+    exacts [own.far r early k, own.most .., two ▸ own.second r, ((own.bottoms _).add
       (hm.mul ((hC.shares k).mul (ih _)))).congr (hC.pieces.stay_top own.sorted)]
 
-theorem holds_final (c : ℕ) : (C.offset d).final.Holds (C.pieces.weight η c [] d) := by
-  simp only [Pieces.weight_nil, offset]
+theorem holds_final (hd : factor.Holds (grow η d)) (c : ℕ) :
+    (C.offset d factor).final.Holds (C.pieces.weight η c [] d) := by
+  simp only [Pieces.weight_nil, offset, Rat.num_neg]
   split_ifs with h
   · rw [decay_of_nonneg (by linarith), neg_neg]
-    exact hC.growth d
+    exact hd
   · rw [decay_of_nonpos (by linarith)]
     exact hC.one
 
 /-- To pieces that are all above its aim, a walk rises. -/
-theorem holds_rising {L : Level p} (own : L.Holds C.pieces η ts)
+theorem holds_rising {L : Level p} (own : L.Holds C.pieces η ts) (hd : factor.Holds (grow η d))
     (high : r < C.pieces.count → d ≤ C.pieces.rank r - L.target) :
-    ((C.offset d).growth * L.rising.get r).Holds
+    ((C.offset d factor).growth * L.rising.get r).Holds
       (C.pieces.weight η (C.pieces.first r) (L.target :: ts) d) := by
-  refine ((hC.growth d).mul (own.rising r)).congr ?_
+  refine (hd.mul (own.rising r)).congr ?_
   rw [hC.pieces.weight_eq_sum, mul_sum]
   refine sum_congr rfl fun s hs ↦ ?_
   rw [mem_Ico] at hs
@@ -132,25 +139,25 @@ theorem holds_falling {L : Level p} (own : L.Holds C.pieces η ts) {s : ℕ} {re
     (by linarith [hC.pieces.rank_le (Nat.add_one_le_of_lt (mem_Ico.1 hi).2)])
   rw [free, top, one_mul]
 
-theorem holds_follow (h : Tabulates C.pieces η levels ts) (d : ℚ) :
-    (∀ r, (C.onward (C.offset d) r (C.follow (C.offset d) levels)).Holds
+theorem holds_follow (h : Tabulates C.pieces η levels ts) (hd : factor.Holds (grow η d)) :
+    (∀ r, (C.onward (C.offset d factor) r (C.follow (C.offset d factor) levels)).Holds
       (C.pieces.weight η (C.pieces.first r) ts d)) ∧
     ∀ r (mass : Bounds p), mass.Holds (C.pieces.mass (C.pieces.first r) (C.pieces.first (r + 1))) →
       (∀ t ∈ ts, C.pieces.rank r - t ≤ d) → ∀ k,
-        (C.staying (C.offset d) mass r (C.follow (C.offset d) levels) k).Holds
+        (C.staying (C.offset d factor) mass r (C.follow (C.offset d factor) levels) k).Holds
           (C.pieces.stay η r ts k d) := by
   induction h with
-  | nil => exact ⟨fun _ ↦ hC.holds_final _, fun _ _ _ _ _ ↦ hC.holds_final _⟩
+  | nil => exact ⟨fun _ ↦ hC.holds_final hd _, fun _ _ _ _ _ ↦ hC.holds_final hd _⟩
   | @cons L later ts own rest ih =>
-    have reaches (r) : (C.pieces.rank r : ℤ) ≤ ((C.offset d).value + L.target).floor ↔
+    have reaches (r) : (C.pieces.rank r : ℤ) ≤ floorAdd (C.offset d factor).value L.target ↔
         C.pieces.rank r - L.target ≤ d := by
-      rw [Rat.le_floor_iff, sub_le_iff_le_add, Int.cast_natCast, offset]
+      rw [floorAdd_eq, Rat.le_floor_iff, sub_le_iff_le_add, Int.cast_natCast, offset]
     have inside {r} {mass : Bounds p}
         (hm : mass.Holds (C.pieces.mass (C.pieces.first r) (C.pieces.first (r + 1))))
         (low : C.pieces.rank r - L.target ≤ d) (k) :
-        (if C.pieces.rank (r + 1) ≤ ((C.offset d).value + L.target).floor
+        (if C.pieces.rank (r + 1) ≤ floorAdd (C.offset d factor).value L.target
           then C.fallen mass r (L :: later) k
-          else C.staying (C.offset d) mass r (C.follow (C.offset d) later) k).Holds
+          else C.staying (C.offset d factor) mass r (C.follow (C.offset d factor) later) k).Holds
             (C.pieces.stay η r ts k
               (moved (C.pieces.rank r) (C.pieces.rank (r + 1)) L.target d)) := by
       split_ifs with top <;> rw [reaches] at top
@@ -158,14 +165,15 @@ theorem holds_follow (h : Tabulates C.pieces η levels ts) (d : ℚ) :
         exact hC.holds_fallen (.cons own rest) hm k
       · rw [moved, min_eq_right (not_le.1 top).le, max_eq_right low]
         exact ih.2 r mass hm (fun t ht ↦ by linarith [own.sorted t ht]) k
-    have onward (r) : (C.onward (C.offset d) r (C.follow (C.offset d) (L :: later))).Holds
-        (C.pieces.weight η (C.pieces.first r) (L.target :: ts) d) := by
+    have onward (r) :
+        (C.onward (C.offset d factor) r (C.follow (C.offset d factor) (L :: later))).Holds
+          (C.pieces.weight η (C.pieces.first r) (L.target :: ts) d) := by
       obtain ⟨-, le, early, late⟩ := bisect_spec
-        (C.pieces.rank · ≤ ((C.offset d).value + L.target).floor) C.pieces.count.zero_le
+        (C.pieces.rank · ≤ floorAdd (C.offset d factor).value L.target) C.pieces.count.zero_le
       simp only [follow, Completions.onward]
       generalize bisect _ 0 C.pieces.count = above at *
       rw [decide_eq_true_eq, reaches] at early late
-      have rising {s} (hs : above ≤ s) := hC.holds_rising (r := s) (d := d) own fun _ ↦
+      have rising {s} (hs : above ≤ s) := hC.holds_rising (r := s) own hd fun _ ↦
         by linarith [not_le.1 (late.resolve_left (by omega)), hC.pieces.rank_le hs]
       rcases le_or_gt above r with high | low
       · rw [if_pos high]
@@ -198,22 +206,30 @@ theorem holds_level (h : Tabulates C.pieces η levels ts) (sorted : ∀ u ∈ ts
       (le_max_of_le_right (by linarith [hP.rank_le (Nat.add_one_le_of_lt early)]))
   have masses (r) := Bounds.holds_ofNat (p := p)
     (C.pieces.mass (C.pieces.first r) (C.pieces.first (r + 1)))
-  have walk (r) := hC.holds_follow h (C.pieces.rank r - t)
+  have walk (r) := hC.holds_follow (d := C.pieces.rank r - t) h
+    (((hC.whole (C.pieces.rank r - t.floor)).mul (hC.growth (t.floor - t))).congr
+      (by rw [← grow_add, Int.cast_sub, sub_add_sub_cancel, Int.cast_natCast]))
+  have rise (r) := ((hC.whole (t.floor - C.pieces.rank r)).mul (hC.growth (t - t.floor))).congr
+    (s := grow η (t - C.pieces.rank r))
+    (by rw [← grow_add, Int.cast_sub, sub_add_sub_cancel', Int.cast_natCast])
+  have top (k r) := (((walk (r + 1)).1 (r + 1)).add ((masses r).mul ((hC.shares k).mul
+    (hC.holds_fallen h (masses r) (k + 1))))).congr (hP.stay_top sorted)
   have scaled (r) {x y : ℝ} (le : x ≤ y) := mul_le_mul_of_nonneg_left le
     (C.pieces.mass (C.pieces.first r) (C.pieces.first (r + 1))).cast_nonneg
   refine ⟨sorted, fun r k d ↦ most.upTo Pieces.stay_nonneg (bounded ..),
     fun r hr k ↦ (most.mul (hC.growth _)).upTo Pieces.stay_nonneg (far hr k), fun r ↦ ?_,
-    fun r ↦ ?_, fun a b hb ↦ ?_, fun a ↦ ?_⟩ <;> simp only [level, Memo.get_of]
+    fun r ↦ ?_, fun r ↦ ?_, fun a b hb ↦ ?_, fun a ↦ ?_⟩ <;>
+    simp only [level, Memo.sharing_eq, Memo.get_of]
   · exact masses r
   · exact (walk r).1 r
-  · refine hP.holds_sums (C.pieces.window_le ..) (fun r ↦ (masses r).mul ?_)
+  · exact top 2 r
+  · exact hP.holds_sums (fun r ↦ (masses r).mul (top 1 r)) (C.pieces.window_le ..)
       (most.mul (hC.growth _)) most (fun r hr ↦ scaled r (far hr 1))
       (fun r _ ↦ scaled r (bounded ..)) a hb
-    exact (((walk _).1 _).add ((masses r).mul ((hC.shares 1).mul
-      (hC.holds_fallen h (masses r) 2)))).congr (hP.stay_top sorted)
-  refine hP.holds_sums (C.pieces.window_le ..) (fun r ↦ (masses r).mul ((hC.growth _).mul
-    ((walk r).2 r _ (masses r) (fun u hu ↦ sub_le_sub_left (sorted u hu) _) 1))) most
-    (most.mul (hC.growth _)) (fun r _ ↦ scaled r ?_) (fun r hr ↦ scaled r ?_) a le_rfl
+  refine hP.holds_tails (fun r ↦ (masses r).mul ((rise r).mul
+    ((walk r).2 r _ (masses r) (fun u hu ↦ sub_le_sub_left (sorted u hu) _) 1)))
+    (C.pieces.window_le ..) most (most.mul (hC.growth _)) (fun r _ ↦ scaled r ?_)
+    (fun r hr ↦ scaled r ?_) a
   · refine (mul_le_mul_of_nonneg_left (hP.stay_le hC.rate (le_max_right ..))
       (grow_pos ..).le).trans_eq ?_
     rw [mul_left_comm, ← grow_add, neg_neg, sub_add_sub_cancel, sub_self, grow_zero, mul_one]
@@ -246,9 +262,10 @@ theorem holds_fromCell (h : Tabulates C.pieces η levels ts) {c : ℕ} (hc : c �
     (d : ℚ) : (C.fromCell c levels d).Holds (C.pieces.weight η c ts d) := by
   simp only [fromCell]
   split_ifs with whole
-  · exact ((hC.holds_follow h d).1 _).congr (by rw [← whole])
+  · exact ((hC.holds_follow h (hC.growth d)).1 _).congr (by rw [← whole])
   rw [hC.pieces.weight_eq_pile (hC.pieces.next_spec hc).2 (hC.pieces.first_le _)]
-  exact hC.holds_pile h (Bounds.holds_ofNat _) (fun _ _ d h ↦ (hC.holds_follow h d).1 _) ..
+  exact hC.holds_pile h (Bounds.holds_ofNat _)
+    (fun _ _ d h ↦ (hC.holds_follow h (hC.growth d)).1 _) ..
 
 end Valid
 

@@ -215,9 +215,10 @@ theorem attempt_sound (hη : 0 ≤ η) {targets : List ℚ} (sorted : targets.Pa
       (outcome P.size (P.nextWeight η t ts earlier d)) := by
   intro U bytes c found hU
   have hC : (P.tables η targets p).completions.Valid η :=
-    ⟨hP, hη, Bounds.holds_one, Growth.holds_at η targets, fun k ↦ by
-      simp only [tables, Memo.get_of]
-      exact Bounds.holds_between (by positivity) (by simp) (by simp)⟩
+    ⟨hP, hη, Bounds.holds_one, Growth.holds_atInt η targets _, Growth.holds_at η targets _,
+      fun k ↦ by
+        simp only [tables, Memo.get_of]
+        exact Bounds.holds_between (by positivity) (by simp) (by simp)⟩
   have levels := (hC.tabulates_levels sorted (P.radius p η targets)).drop earlier.length
   rw [left] at levels
   unfold Tables.attempt at found

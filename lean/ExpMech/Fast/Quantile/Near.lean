@@ -83,11 +83,11 @@ theorem attemptNear_sound (hQ : Q.Valid) (hη : 0 ≤ Q.rate) (size : P.size ≤
     refine ((Bounds.holds_ofNat _).mul (grows _)).congr
       (even (hP.isPiece r).le (hP.first_le _) fun j hj ↦ ?_)
     rw [hP.rank, hP.rank, hP.miss_eq (hP.isPiece r) hj]
-  have later (a) := hP.holds_sums (start := window.1) (stop := window.2) (early := decay 0 window.1)
-    (late := decay window.2 P.count) (P.window_le ..) terms (grows _) (grows _)
+  have later := hP.holds_tails (start := window.1) (stop := window.2) (early := decay 0 window.1)
+    (late := decay window.2 P.count) terms (P.window_le ..) (grows _) (grows _)
     (fun r hr ↦ most 0 window.1 r r.zero_le (hP.first_mono hr))
     (fun r hr ↦ most window.2 P.count r hr
-      ((hP.first_le _).trans_eq (first_of_count_le le_rfl).symm)) a le_rfl
+      ((hP.first_le _).trans_eq (first_of_count_le le_rfl).symm))
   have rest : others.Holds Q.weight P.size Q.size := SumTree.holds_of fun j _ hj ↦
     ((Bounds.holds_between (r := Q.base j) (mod_cast hQ.1 j hj) le_rfl le_rfl).mul
       (Bounds.holds_exp (Q.rate * Q.score j))).congr (by rw [Rat.cast_mul, Problem.weight])

@@ -6,7 +6,7 @@ Authors: The expmech project
 module
 
 public import ExpMech.Fast.Attempt
-public import ExpMech.Fast.Lookup
+public import ExpMech.Fast.Growth
 public import Oracle.Fast.Quantile.Pieces
 
 /-!
@@ -119,24 +119,59 @@ theorem sum_mass {cut : ℕ → ℕ} (mono : Monotone cut) (h : a ≤ b) :
   rw [hP.cast_mass (mono h), ← sum_Ico_sub (fun r ↦ (P.before (cut r) : ℝ)) h]
   exact sum_congr rfl fun r _ ↦ hP.cast_mass (mono r.le_succ)
 
+section Window
+
+variable {start stop : ℕ} {g : ℕ → ℝ} {term : ℕ → Bounds p} {early late : Bounds p} {E L : ℝ}
+  (terms : ∀ r, (term r).Holds (g r))
+include terms
+
+private theorem holds_crude (le : a ≤ b) (hE : early.Holds E)
+    (each : ∀ r ∈ Ico a b, g r ≤ P.mass (P.first r) (P.first (r + 1)) * E) :
+    (P.massOf a b * early).upTo.Holds (∑ r ∈ Ico a b, g r) :=
+  ((Bounds.holds_ofNat _).mul hE).upTo (sum_nonneg fun r _ ↦ (terms r).nonneg)
+    ((sum_le_sum each).trans_eq (by rw [← sum_mul, hP.sum_mass hP.first_mono le]))
+
+variable (window : start ≤ stop ∧ stop ≤ P.count) (hE : early.Holds E) (hL : late.Holds L)
+  (ahead : ∀ r < start, g r ≤ P.mass (P.first r) (P.first (r + 1)) * E)
+  (after : ∀ r, stop ≤ r → g r ≤ P.mass (P.first r) (P.first (r + 1)) * L)
+include window hE hL ahead after
+
 /-- The sums of a window hold those of any terms that keep to their bounds outside it. -/
-theorem holds_sums {start stop : ℕ} (window : start ≤ stop ∧ stop ≤ P.count) {g : ℕ → ℝ}
-    {term : ℕ → Bounds p} {early late : Bounds p} {E L : ℝ} (terms : ∀ r, (term r).Holds (g r))
-    (hE : early.Holds E) (hL : late.Holds L)
-    (before : ∀ r < start, g r ≤ P.mass (P.first r) (P.first (r + 1)) * E)
-    (after : ∀ r, stop ≤ r → g r ≤ P.mass (P.first r) (P.first (r + 1)) * L) (a : ℕ)
-    (h : b ≤ P.count) :
+theorem holds_sums (a : ℕ) (h : b ≤ P.count) :
     ((P.sums start stop term early late).sum 0 P.count a b).Holds (∑ r ∈ Ico a b, g r) := by
-  have crude {lo hi : ℕ} {x : Bounds p} {X : ℝ} (le : lo ≤ hi) (hX : x.Holds X)
-      (each : ∀ r ∈ Ico lo hi, g r ≤ P.mass (P.first r) (P.first (r + 1)) * X) :
-      (SumTree.leaf (P.massOf lo hi * x).upTo).Holds g lo hi :=
-    ((Bounds.holds_ofNat _).mul hX).upTo (sum_nonneg fun r _ ↦ (terms r).nonneg)
-      ((sum_le_sum each).trans_eq (by rw [← sum_mul, hP.sum_mass hP.first_mono le]))
-  refine (((crude start.zero_le hE fun r hr ↦ before r (mem_Ico.1 hr).2).join
-    ((SumTree.holds_of fun r _ _ ↦ terms r).join
-      (crude window.2 hL fun r hr ↦ after r (mem_Ico.1 hr).1) window.1 window.2)
+  have first : (SumTree.leaf (P.massOf 0 start * early).upTo).Holds g 0 start :=
+    hP.holds_crude terms start.zero_le hE fun r hr ↦ ahead r (mem_Ico.1 hr).2
+  refine ((first.join ((SumTree.holds_of fun r _ _ ↦ terms r).join (right := .leaf _)
+    (hP.holds_crude terms window.2 hL fun r hr ↦ after r (mem_Ico.1 hr).1) window.1 window.2)
     start.zero_le (window.1.trans window.2)).sum (fun r _ _ ↦ (terms r).nonneg) a b).congr ?_
   rw [Nat.zero_max, min_eq_right h]
+
+/-- So do its tails. -/
+theorem holds_tails (a : ℕ) :
+    ((P.tails start stop term early late).get a).Holds (∑ r ∈ Ico a P.count, g r) := by
+  unfold tails
+  extract_lets beyond sums outside
+  have far {r} (low : stop ≤ r) (high : r ≤ P.count) :=
+    hP.holds_crude terms high hL fun s hs ↦ after s (low.trans (mem_Ico.1 hs).1)
+  have size : sums.size = stop - start + 1 := length_tailSums ..
+  have kept (i) (hi : i < sums.size) : sums[i].Holds (∑ r ∈ Ico (start + i) P.count, g r) := by
+    refine holds_tailSums (tail := fun a ↦ ∑ r ∈ Ico a P.count, g r) (term := term)
+      (count := stop - start) (sum := beyond stop) (sums := []) (fun i hi ↦ ?_) ?_ i _
+      (List.getElem?_eq_getElem hi)
+    · exact (terms _).congr (eq_sub_of_add_eq (sum_eq_sum_Ico_succ_bot (by omega) g).symm)
+    rintro (_ | i) x ⟨⟩
+    rw [add_zero, Nat.add_sub_cancel' window.1]
+    exact far le_rfl window.2
+  simp only [Memo.get, outside]
+  split_ifs with inside low high
+  · exact (kept _ inside.2).congr (by rw [Nat.add_sub_cancel' inside.1])
+  · rw [← Array.getElem_eq_getD (h := by omega)]
+    exact ((hP.holds_crude terms low.le hE fun r hr ↦ ahead r (mem_Ico.1 hr).2).add
+      (kept 0 _)).congr (sum_Ico_consecutive g low.le (window.1.trans window.2))
+  · exact far (by omega) high
+  · exact Bounds.holds_zero.congr (by rw [Ico_eq_empty_of_le (by omega), sum_empty])
+
+end Window
 
 end Valid
 

@@ -31,6 +31,22 @@ theorem countP_eq (tally : Tally) (test : ℕ → Bool) :
   rw [sum_eq_foldl, foldl_map, countP]
   simp only [add_ite, add_zero]
 
+theorem _root_.Oracle.Fast.Quantile.sorted_eq (tally : Tally) :
+    sorted tally = tally.mergeSort (·.1 ≤ ·.1) := by
+  have ordered (least) (h : ascending least tally) :
+      (∀ x ∈ tally, least ≤ x.1) ∧ tally.Pairwise (·.1 ≤ ·.1) := by
+    induction tally generalizing least with
+    | nil => simp
+    | cons entry rest ih =>
+      rw [ascending, Bool.and_eq_true, decide_eq_true_eq] at h
+      obtain ⟨later, order⟩ := ih _ h.2
+      exact ⟨forall_mem_cons.2 ⟨h.1, fun x hx ↦ h.1.trans (later x hx)⟩, .cons later order⟩
+  exact ite_eq_right_iff.2 fun h ↦ (mergeSort_of_pairwise (by simpa using (ordered 0 h).2)).symm
+
+theorem countP_sorted (tally : Tally) (test : ℕ → Bool) :
+    (sorted tally).countP test = tally.countP test := by
+  rw [countP_eq, countP_eq, sorted_eq, ((mergeSort_perm ..).map _).sum_eq]
+
 /-- The tally and the list have as many points in any set of cells. -/
 def Counts (tally : Tally) (points : List ℕ) : Prop :=
   ∀ test, tally.countP test = points.countP test
@@ -61,8 +77,8 @@ theorem below (c : ℕ) : (Ranks.of tally).below c = points.countP (· < c) := b
   obtain ⟨-, le, early, late⟩ := bisect_spec ((Ranks.of tally).cells.getD · 0 < c)
     (Ranks.of tally).cells.size.zero_le
   generalize bisect _ 0 _ = k at *
-  simp only [Ranks.of, size_toArray, length_map, Array.getD_eq_getD_getElem?, getElem?_toArray,
-    decide_eq_true_eq, pairwise_iff_getElem] at le early late sorted ⊢
+  simp only [Ranks.of, sorted_eq, size_toArray, length_map, Array.getD_eq_getD_getElem?,
+    getElem?_toArray, decide_eq_true_eq, pairwise_iff_getElem] at le early late sorted ⊢
   generalize tally.mergeSort _ = l at *
   rw [getElem?_scanl, if_pos (by simpa), Option.getD_some, ← sum_eq_foldl, ← map_take]
   conv_rhs => rw [← take_append_drop k l, map_append, sum_append]

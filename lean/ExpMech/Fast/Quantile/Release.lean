@@ -291,6 +291,7 @@ theorem runGroups_sameLaw (valid : job.plain.Valid) (grid : job.grid.Valid) (hε
     refine (Setting.drawPlan_sameLaw (setting := { job.toSetting with levels := pooling.levels })
       grid (pooled _ rfl).1 (div_pos hε (Nat.cast_pos.2 (Nat.mul_pos hg valid.2.2.2)))
       (fun test ↦ ?_) size (pooled _ rfl).2).map _
+    rw [Tally.countP_sorted]
     refine Eq.trans ?_ ((job.plain unit borders rule).countP_pooledPoints empty few ..).symm
     simp only [← QuantileRelease.counts_tally _ _ test, Tally.countP_eq, List.map_flatten,
       List.sum_flatten, List.map_map]

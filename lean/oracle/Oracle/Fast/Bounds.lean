@@ -28,14 +28,24 @@ structure Bounds (p : Nat) where
   /-- The binary exponent. -/
   scale : Int
 
-/-- `a * b / 2 ^ p`, rounded down. At 60 bits, the factors are cut in halves of 30. -/
+/-- `a * b / 2 ^ 60`, rounded down, for factors below `2 ^ 61`. They are cut at 30 bits. -/
+@[inline]
+def highWord (a b : UInt64) : UInt64 :=
+  let half := 1073741824
+  a / half * (b / half) +
+    (a / half * (b % half) + a % half * (b / half) + a % half * (b % half) / half) / half
+
+/-- `a * b / 2 ^ p`, rounded down. -/
 @[inline]
 def highHalf (p a b : Nat) : Nat :=
-  if p = 60 then
-    let half := 1073741824
-    a / half * (b / half) +
-      (a / half * (b % half) + a % half * (b / half) + a % half * (b % half) / half) / half
+  if p = 60 ∧ a >>> 61 = 0 ∧ b >>> 61 = 0 then (highWord (.ofNat a) (.ofNat b)).toNat
   else (a * b) >>> p
+
+/-- `n * 2 ^ bits`. The built-in shift takes even a small number through the long ones. -/
+def shiftUp (n : Nat) : (bits : Nat) → Nat
+  | 0 => n
+  | bits + 8 => shiftUp (n * 256) bits
+  | bits + 1 => shiftUp (n + n) bits
 
 namespace Bounds
 
@@ -86,7 +96,7 @@ def below (x y : Bounds p) : Bool :=
 def ofNat (n : Nat) : Bounds p :=
   let bits := n.log2 + 1
   if bits ≤ p then
-    let shifted := n <<< (p - bits)
+    let shifted := shiftUp n (p - bits)
     ⟨shifted, shifted, -(p - bits : Nat)⟩
   else coarser ⟨n, n, 0⟩ (bits - p)
 
@@ -112,34 +122,5 @@ def exp (x : Rat) : Bounds p :=
       else between (near + error)⁻¹ (near - error)⁻¹) n
 
 end Bounds
-
-/-- What gives `exp (rate * x)` quickly, for many `x` with few different fractional parts. -/
-structure Growth (p : Nat) where
-  /-- The factor in the exponent. -/
-  rate : Rat
-  /-- The value at 0. -/
-  one : Bounds p
-  /-- The value at 1. -/
-  up : Bounds p
-  /-- The value at -1. -/
-  down : Bounds p
-  /-- Some fractional parts, each with its value. -/
-  parts : List (Rat × Bounds p)
-
-/-- For arguments that differ from one of the `targets`, or from its negative, by a whole number. -/
-def Growth.of (p : Nat) (rate : Rat) (targets : List Rat) : Growth p :=
-  let parts : List Rat := targets.flatMap fun t : Rat => [t - t.floor, t.ceil - t]
-  ⟨rate, .ofNat 1, .exp rate, .exp (-rate),
-    (parts.eraseDups.filter (· ≠ 0)).map fun part => (part, .exp (rate * part))⟩
-
-/-- `exp (rate * x)`. -/
-def Growth.at {p : Nat} (growth : Growth p) (x : Rat) : Bounds p :=
-  let whole := x.floor
-  let part := x - whole
-  let start := if part = 0 then growth.one else
-    match growth.parts.find? (·.1 = part) with
-    | some known => known.2
-    | none => .exp (growth.rate * part)
-  start.mulPow (if 0 ≤ whole then growth.up else growth.down) whole.natAbs
 
 end Oracle.Fast

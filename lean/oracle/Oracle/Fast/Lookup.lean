@@ -41,11 +41,33 @@ structure Memo (α : Type) where
 def Memo.of {α : Type} (f : Nat → α) (start stop : Nat) : Memo α :=
   ⟨f, start, Array.ofFn (n := stop - start) fun i => f (start + i)⟩
 
+/-- So many more values from `i` on. `ready` was prepared for the key `last`. -/
+@[specialize]
+def Memo.fill {α β : Type} (key : Nat → Nat) (prepare : Nat → β) (finish : β → Nat → α) :
+    (count i last : Nat) → (ready : β) → Array α → Array α
+  | 0, _, _, _, values => values
+  | count + 1, i, last, ready, values =>
+    let ready := if key i = last then ready else prepare (key i)
+    fill key prepare finish count (i + 1) (key i) ready (values.push (finish ready i))
+
+/-- `Memo.of`, where neighbours with the same key share what is prepared for it. -/
+def Memo.sharing {α β : Type} (key : Nat → Nat) (prepare : Nat → β) (finish : β → Nat → α)
+    (start stop : Nat) : Memo α :=
+  ⟨fun i => finish (prepare (key i)) i, start,
+    fill key prepare finish (stop - start) start (key start) (prepare (key start)) #[]⟩
+
 /-- The function's value, whether it was kept or not. -/
 @[inline]
 def Memo.get {α : Type} (memo : Memo α) (i : Nat) : α :=
   if h : memo.start ≤ i ∧ i - memo.start < memo.values.size then memo.values[i - memo.start]'h.2
   else memo.compute i
+
+/-- The sums of the terms from `start` on, from `start + 1` on, and so forth. `sum` is the one from
+`start + count` on, and `sums` has those after it. -/
+def tailSums {p : Nat} (term : Nat → Bounds p) (start : Nat) :
+    (count : Nat) → (sum : Bounds p) → (sums : List (Bounds p)) → List (Bounds p)
+  | 0, sum, sums => sum :: sums
+  | count + 1, sum, sums => tailSums term start count (term (start + count) + sum) (sum :: sums)
 
 /-- Bounds on the sum of a range of terms, and perhaps on those of its two parts. -/
 inductive SumTree (p : Nat) where

@@ -25,6 +25,9 @@ from ..._selection.select import sampler_of
 from .count_tree import CountTree
 from .ranks import Setting, draw_near, points_in, ranks_for, run_scores
 
+#: The limit on `Joint.entries`, with "auto" or the Lean sampler. The default grid never passes it.
+MAX_ENTRIES = 14_000_000
+
 
 class Cells(NamedTuple):
     """The ends of the grid or of the ladders, and a cell for each level between them."""
@@ -101,6 +104,14 @@ class Joint(Method):
         """Lean: `ExpMech.joint_accuracy`."""
         m = len(setting.levels)
         return ranks_for(m * log(m * setting.grid.spread) - log(beta), epsilon / 2)
+
+    def entries(self, setting: Setting, epsilon: Fraction) -> float:
+        """About the most that its tables hold, on any data: the pieces in each level's window.
+
+        A window reaches to both sides of its target, and each rank may bring two pieces.
+        """
+        window = 4 * self.error(setting, epsilon, Fraction(1, 2**40))
+        return len(setting.levels) * min(window, len(setting.grid.points))
 
 
 @dataclass(frozen=True)

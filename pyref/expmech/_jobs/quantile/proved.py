@@ -8,11 +8,14 @@ import numpy as np
 
 from ..._arrays import Integers
 from ..._data.summaries.queries import Tally
+from ..._errors import ParameterError
+from ..._numbers import float_above
 from ..._privacy.budget import Cost
+from ..._sampling.geometric import MIN_RATE
 from .confidence import MAX_MARGIN
 from .count_tree import CountTree
 from .grid import NONE_ODDS, Grid
-from .methods import Cells, OrNone, Tree, TreeCounts
+from .methods import MAX_ENTRIES, Cells, Joint, OrNone, Tree, TreeCounts
 from .program import QuantileAnswer, QuantileRelease
 from .strategy import BinNoise, Drawn, Plan, Strategy
 lazy from ..._oracle.process import Oracle
@@ -82,6 +85,24 @@ def _fields(program: QuantileRelease, epsilon: Fraction) -> dict[str, Any]:
         margins = [intervals.margin(len(grid.points), rate) for rate in rates]
         fields |= {"end_share": intervals.share, "margins": margins}
     return fields
+
+
+def check(program: QuantileRelease, epsilon: Fraction) -> None:
+    """Refuse a program that the oracle could not draw on some table, at this ε."""
+    for plan in program.plans:
+        inside = plan.between(program.setting)
+        own = plan.inner * epsilon * program.scope.share / program.max_points
+        match plan.method:
+            case Tree(depth) if (rate := own / inside.counts_moved(depth)) < MIN_RATE:
+                raise ParameterError(
+                    "with the Lean sampler, the noise of the mechanism 'tree' is limited to about "
+                    f"a billion: epsilon must be {float_above(MIN_RATE / rate):.2g} times as large"
+                )
+            case Joint() as joint if joint.entries(inside, own) > MAX_ENTRIES:
+                raise ParameterError(
+                    "with the Lean sampler and so small a budget, the mechanism 'joint' is limited "
+                    f"to {MAX_ENTRIES:,} for the number of q times the grid's points"
+                )
 
 
 def _drawn(outcome: dict[str, Any] | None, plan: Plan | None) -> Drawn:

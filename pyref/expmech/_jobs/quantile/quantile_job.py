@@ -20,7 +20,6 @@ from ..._selection.costs import RHO_FACTORS
 from ..job import Job
 from .confidence import around
 from .grid import Grid
-from .methods import Tree
 from .pooled_bins import PooledBins, bins_error
 from .program import QuantileAnswer, QuantileRelease, bin_edges
 from .ranks import points_in, run_scores
@@ -110,20 +109,9 @@ class Quantiles(Job):
         return self._read(program, epsilon, *drawn)
 
     def check_proved(self, cost: Cost) -> None:
-        """Where a tree's noise would be wider than can be drawn, Python leaves the data out."""
         if not cost.epsilon:
             raise ParameterError("with the Lean sampler, quantiles need a budget above 0")
-        program, epsilon = self.program(cost.epsilon)
-        each = epsilon * self.scope.share / program.max_points
-        for plan in program.plans:
-            if isinstance(plan.method, Tree):
-                least = MIN_RATE * program.setting.counts_moved(plan.method.depth) / plan.inner
-                if each < least:
-                    raise ParameterError(
-                        "the budget is too small: with the Lean sampler, the mechanism 'tree' "
-                        f"needs an epsilon of {float_above(cost.epsilon * least / each):.2g}, and "
-                        "even then its noise is about a billion"
-                    )
+        proved.check(*self.program(cost.epsilon))
 
     def _read(
         self,

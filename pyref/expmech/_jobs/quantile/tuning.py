@@ -21,7 +21,7 @@ from ..._selection.costs import RHO_FACTORS
 from ..scope import Scope
 from .confidence import Intervals
 from .menu import FEW, MAX_JOINT, TAIL, Menu
-from .methods import Method, OrNone, Split
+from .methods import MAX_ENTRIES, Joint, Method, OrNone, Split
 from .program import Pooling, QuantileRelease
 from .ranks import Setting
 from .strategy import COUNT_RHO_FACTOR, Plan, Sizing, Strategy
@@ -92,6 +92,8 @@ class Tuning:
     def _joins_quickly(self, epsilon: Fraction) -> bool:
         """For each pair of levels, a joint draw goes through the grid, or a window of ranks."""
         m, grid = len(self.setting.levels), self.setting.grid
+        if Joint().entries(self.setting, self._weights.one_draw_share * epsilon / 2) > MAX_ENTRIES:
+            return False  # even with the half of its share that two walks leave it
         steps = JOINT_STEPS + JOINT_STEPS_A_CELL * len(grid.points)
         # A window reaches so many ranks to each side, at ε = 1. Each rank may bring two pieces.
         reach = 2 * m * math.ceil(log(m * grid.spread))

@@ -31,6 +31,9 @@ namespace Oracle.Fast.Quantile
 /-- The offset after a point in a cell that spans the ranks from `lo` to `hi`. -/
 def moved (lo hi : Nat) (target offset : Rat) : Rat := max (lo - target) (min (hi - target) offset)
 
+/-- `(x + y).floor`, without the cost of reducing the sum. -/
+def floorAdd (x y : Rat) : Int := (x.num * y.den + y.num * x.den) / (x.den * y.den : Nat)
+
 /-- The tables of one point. All its weights are of this point and those after it. -/
 structure Level (p : Nat) where
   /-- The point's target. -/
@@ -46,8 +49,10 @@ structure Level (p : Nat) where
   /-- Each piece's mass. -/
   masses : Memo (Bounds p)
   /-- For a walk at the bottom of a piece, the weight of the later points: if none is before that
-  piece, and if this point is the first in it. -/
+  piece; and if this point is the first in it, and the walk has risen there from the offset 0. -/
   bottoms : Memo (Bounds p × Bounds p)
+  /-- For each piece, `Completions.fallen` if this point is the second in it. -/
+  second : Memo (Bounds p)
   /-- For each piece, the weight if the walk falls to it. -/
   falling : SumTree p
   /-- The weight if the walk rises from the offset 0 to this piece or a later one. -/
@@ -88,10 +93,9 @@ namespace Completions
 
 variable {p : Nat} (C : Completions p)
 
-/-- The factors of an offset. -/
-def offset (d : Rat) : Offset p :=
-  let growth := C.growth.at d
-  ⟨d, growth, if d < 0 then growth else C.growth.one⟩
+/-- The factors of an offset, from its growth. -/
+def offset (d : Rat) (growth : Bounds p := C.growth.at d) : Offset p :=
+  ⟨d, growth, if d.num < 0 then growth else C.growth.one⟩
 
 /-- The weight of the points after the first, which has fallen to piece `r` of this `mass`, and has
 made `k` points there. -/
@@ -99,6 +103,7 @@ def fallen (mass : Bounds p) (r : Nat) : List (Level p) → (k : Nat) → Bounds
   | [], _ => 0
   | level :: later, k =>
     if r < level.start then level.far else if level.stop ≤ r then level.most
+    else if k = 2 then level.second.get r
     else (level.bottoms.get (r + 1)).1 + mass * (C.shares.get k * fallen mass r later (k + 1))
 
 /-- The weight of the points, if none is before piece `r`. -/
@@ -120,7 +125,7 @@ def follow (d : Offset p) : List (Level p) → List (Aim p)
   | [] => []
   | level :: later =>
     let aims := follow d later
-    let rank := (d.value + level.target).floor
+    let rank := floorAdd d.value level.target
     let above := bisect (C.pieces.rank · ≤ rank) 0 C.pieces.count
     let mass := level.masses.get (above - 1)
     let inside :=
@@ -136,19 +141,24 @@ def level (radius : Nat) (target : Rat) (later : List (Level p)) : Level p :=
   let most := C.growth.one.mulPow (P.massOf 0 P.count) later.length
   let far := most * C.growth.at (P.rank start - target)
   let masses := Memo.of (fun r => P.massOf r (r + 1)) start stop
-  let bottoms := Memo.of (start := start) (stop := stop + 1) fun r =>
-    let d := C.offset (P.rank r - target)
-    let aims := C.follow d later
-    (C.onward d r aims, C.staying d (masses.get r) r aims 1)
-  let falls (r : Nat) := masses.get r *
-    ((bottoms.get (r + 1)).1 + masses.get r * (C.shares.get 1 * C.fallen (masses.get r) r later 2))
-  let rises (r : Nat) := masses.get r * (C.growth.at (target - P.rank r) * (bottoms.get r).2)
-  let rising := P.sums start stop rises most (most * C.growth.at (target - P.rank stop))
+  let aim := target.floor
+  let up := C.growth.at (aim - target)
+  let down := C.growth.at (target - aim)
+  let walk (rank : Nat) :=
+    let d := C.offset (rank - target) (C.growth.atInt (rank - aim) * up)
+    (d, C.follow d later, C.growth.atInt (aim - rank) * down)
+  let bottoms := Memo.sharing P.rank walk (start := start) (stop := stop + 1) fun walk r =>
+    let (d, aims, rise) := walk
+    (C.onward d r aims, rise * C.staying d (masses.get r) r aims 1)
+  let top (k r : Nat) := (bottoms.get (r + 1)).1 +
+    masses.get r * (C.shares.get k * C.fallen (masses.get r) r later (k + 1))
   { target, start, stop, masses, bottoms
     most := most.upTo
     far := far.upTo
-    falling := P.sums start stop falls far most
-    rising := .of (fun r => rising.sum 0 P.count r P.count) start (stop + 1) }
+    second := .of (top 2) start stop
+    falling := P.sums start stop (fun r => masses.get r * top 1 r) far most
+    rising := P.tails start stop (fun r => masses.get r * (bottoms.get r).2) most
+      (most * C.growth.at (target - P.rank stop)) }
 
 /-- The tables of all the points, from the last to the first. -/
 def levels (radius : Nat) : List Rat → List (Level p)

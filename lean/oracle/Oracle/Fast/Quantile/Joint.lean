@@ -45,8 +45,10 @@ variable (P : Pieces)
 /-- The tables for these targets. -/
 def tables (rate : Rat) (targets : List Rat) (p : Nat) : Tables :=
   let share (k : Nat) : Bounds p := .between (1 / (k + 1)) (1 / (k + 1))
-  let C : Completions p := ⟨P, .of p rate targets, .of share 0 (targets.length + 2)⟩
-  ⟨p, C, C.levels (P.radius p rate targets) targets⟩
+  let radius := P.radius p rate targets
+  let growth := .of p rate targets (kept := min radius (P.count / 2))
+  let C : Completions p := ⟨P, growth, .of share 0 (targets.length + 2)⟩
+  ⟨p, C, C.levels radius targets⟩
 
 /-- `Oracle.rise`, from the ranks: the cost of some targets, each with its cell. -/
 def cost : (offset : Rat) → List (Rat × Nat) → Rat

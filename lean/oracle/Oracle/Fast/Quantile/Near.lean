@@ -35,7 +35,7 @@ def attemptNear (target : Rat) (Q : Problem) (bytes : List UInt8) : Option Nat :
   let decay (r s : Nat) :=
     growth.at (-P.leastMiss target (P.first r) (P.first s) (P.rank r) (P.rank s))
   let window := P.window target (P.radius p Q.rate [target])
-  let cells := P.sums window.1 window.2 (fun r => P.massOf r (r + 1) * decay r (r + 1))
+  let cells := P.tails window.1 window.2 (fun r => P.massOf r (r + 1) * decay r (r + 1))
     (decay 0 window.1) (decay window.2 P.count)
   let others : SumTree p :=
     .of (fun c => .between (Q.base c) (Q.base c) * .exp (Q.rate * Q.score c)) P.size Q.size
@@ -43,7 +43,7 @@ def attemptNear (target : Rat) (Q : Problem) (bytes : List UInt8) : Option Nat :
     let own := min c P.size
     let r := P.next own
     .ofNat (P.mass own (P.first r)) * growth.at (-P.miss target own) +
-      cells.sum 0 P.count r P.count + others.sum P.size Q.size c Q.size
+      cells.get r + others.sum P.size Q.size c Q.size
   P.locate 0 Q.size tail bytes
 
 /-- A draw from such a problem. -/

@@ -6,7 +6,7 @@ Authors: The expmech project
 module
 
 public import Oracle.Fast.Attempt
-public import Oracle.Fast.Lookup
+public import Oracle.Fast.Growth
 
 /-!
 # A histogram over a grid, in pieces
@@ -94,6 +94,15 @@ mass, and each after it at most `late` times. -/
 def sums (start stop : Nat) (term : Nat → Bounds p) (early late : Bounds p) : SumTree p :=
   .join start (.leaf (P.massOf 0 start * early).upTo) <|
     .join stop (.of term start stop) (.leaf (P.massOf stop P.count * late).upTo)
+
+/-- For the same terms, the sum from each piece on. -/
+def tails (start stop : Nat) (term : Nat → Bounds p) (early late : Bounds p) : Memo (Bounds p) :=
+  let beyond (r : Nat) := (P.massOf r P.count * late).upTo
+  let sums := (tailSums term start (stop - start) (beyond stop) []).toArray
+  let outside (r : Nat) :=
+    if r < start then (P.massOf r start * early).upTo + sums.getD 0 0
+    else if r ≤ P.count then beyond r else 0
+  ⟨outside, start, sums⟩
 
 /-- About the last candidate from `least` up to `stop` that passes a test: first its piece. -/
 def search (least stop : Nat) (test : Nat → Bool) : Nat :=

@@ -28,6 +28,15 @@ def Tally.countP (tally : Tally) (test : Nat → Bool) : Nat :=
 
 namespace Quantile
 
+/-- Whether the cells are in order, and none is before `least`. -/
+def ascending (least : Nat) : Tally → Bool
+  | [] => true
+  | entry :: rest => least ≤ entry.1 && ascending entry.1 rest
+
+/-- A tally in the order of its cells. Most come that way. -/
+def sorted (tally : Tally) : Tally :=
+  if ascending 0 tally then tally else tally.mergeSort (·.1 ≤ ·.1)
+
 /-- A tally, ready to be searched. -/
 structure Ranks where
   /-- The cells, in order. -/
@@ -41,7 +50,7 @@ namespace Ranks
 
 /-- Sort a tally, and add up its counts. -/
 def of (tally : Tally) : Ranks :=
-  let sorted := tally.mergeSort (·.1 ≤ ·.1)
+  let sorted := sorted tally
   ⟨(sorted.map (·.1)).toArray, ((sorted.map (·.2)).scanl (· + ·) 0).toArray,
     tally.countP fun _ => true⟩
 

@@ -39,13 +39,22 @@ variable (grid : Grid)
 def size : Nat := grid.sums.size - 1
 
 /-- The base mass of the cells before `c`. It goes on growing past the last cell. -/
+@[inline]
 def before (c : Nat) : Nat :=
   if h : c < grid.sums.size then grid.sums[c] else grid.sums.back?.getD 0 + c
 
 /-- There is a cell, and every mass is positive. -/
 def Valid : Prop := 0 < grid.size ∧ ∀ c < grid.sums.size, grid.before c < grid.before (c + 1)
 
-instance : Decidable grid.Valid := inferInstanceAs (Decidable (_ ∧ _))
+/-- Whether so many of the first cells have positive masses, in one quick loop. -/
+def arePositive : Nat → Bool
+  | 0 => true
+  | c + 1 => grid.before c < grid.before (c + 1) && arePositive c
+
+instance : Decidable grid.Valid :=
+  have each (n) : grid.arePositive n ↔ ∀ c < n, grid.before c < grid.before (c + 1) := by
+    induction n <;> simp [arePositive, Nat.forall_lt_succ_right, and_comm, *]
+  decidable_of_iff _ (and_congr_right' (each grid.sums.size))
 
 end Grid
 
@@ -165,7 +174,7 @@ def runGroups (pooling : Option Pooling) (maxGroups : Nat) (epsilon : Rat) (tall
     Draws GroupAnswers := do
   let pooled ← pooling.elim (pure none) fun pooling =>
     some <$> Setting.drawPlan { job.toSetting with levels := pooling.levels } pooling.plan
-      (epsilon / (maxGroups * job.maxPoints : Nat)) tallies.flatten
+      (epsilon / (maxGroups * job.maxPoints : Nat)) (sorted tallies.flatten)
   let each := epsilon / epsilonFactor maxGroups job.relation
   let edges := pooled.bind (·.binEdges)
   .mk pooled <$> tallies.mapM (run { job with relation := .addRemove } each · edges)
