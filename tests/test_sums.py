@@ -230,8 +230,9 @@ def test_the_exact_loss_is_within_the_charge_and_near_it(monkeypatch, name, neig
 
 @pytest.mark.parametrize("candidates", [search.for_sums, search.for_means, search.for_rows])
 @pytest.mark.parametrize("epsilon", ["1/1000000", "3/10", "128"])
-def test_none_outweighs_all_bounds_a_thousand_times(candidates, epsilon):
-    draw = search.Search(candidates(), Fraction(epsilon), 1, 0)
+@pytest.mark.parametrize("power", [2, 4])
+def test_none_outweighs_all_bounds_a_thousand_times(candidates, epsilon, power):
+    draw = search.Search(candidates(), Fraction(epsilon), 1, 0, power)
     weights = np.exp(-draw.penalties * float(draw.rate / draw.points))
     assert weights[-1] == 1
     assert 0.8e-3 < weights[:-1].sum() <= 1e-3 * (1 + 1e-9)

@@ -136,7 +136,7 @@ def test_a_planted_fault_is_caught(monkeypatch, fault):
     for_python_alone(*FAULTS[fault])(monkeypatch)
     job = JOBS["sum in bounds" if fault.startswith("a sum") else "mean"]
     with pytest.raises(AssertionError, match="disagree"):
-        job(20_000, None if fault.startswith("a ") else 40, 5000)
+        job(20_000, None if fault.startswith("a ") else 8, 5000)
 
 
 @pytest.mark.parametrize(

@@ -44,15 +44,17 @@ class Candidates:
     lows: Integers
     highs: Integers
     #: A value counts as inside if it is at least the start, and below the stop. These two arrays
-    #: and the next end with one more entry, for "none".
+    #: end with one more entry, for "none".
     starts: Integers
     stops: Integers
-    #: Minus the logarithm of each one's weight.
-    costs: Floats
+    #: What each one's noise grows with.
+    sizes: Floats
+    #: Each one's weight at a size of 1.
+    weights: Floats
 
     @classmethod
     def of(cls, lows: Floats, highs: Floats, sizes: Floats, stops: Floats | None = None) -> Self:
-        """These pairs, with the weight 1/size² from a size of 1 up, and 1/size below it.
+        """These pairs.
 
         Unless `stops` says otherwise, a value at a bound other than 0 counts as outside. So a mean
         that lies at a bound is a sign of a group that is unlike the rest.
@@ -61,18 +63,24 @@ class Candidates:
         stops = np.where(highs == 0, least, highs) if stops is None else stops
         edges = np.unique(np.concatenate([lows, highs, stops, [0, least]]))
         at = edges.searchsorted
-        costs = np.log(sizes) + np.log(sizes.clip(min=1))
-        costs -= np.log(
-            np.select([lows * highs == 0, lows * highs < 0], [_FROM_ZERO, _AROUND_ZERO], 1)
-        )
         return cls(
             Steps(edges),
             at(lows),
             at(highs),
             np.append(at(lows) + (lows != 0), at(0)),
             at(np.append(stops, least)),
-            np.append(costs, math.log(UNSUPPORTED) - np.logaddexp.reduce(-costs)),
+            sizes,
+            np.select([lows * highs == 0, lows * highs < 0], [_FROM_ZERO, _AROUND_ZERO], 1),
         )
+
+    def costs(self, power: int) -> Floats:
+        """Minus the logarithm of each one's weight, and last that of "none".
+
+        From a size of 1 up the weight falls as this power of the size, and below it as the first.
+        """
+        costs = np.log(self.sizes) + (power - 1) * np.log(self.sizes.clip(min=1))
+        costs -= np.log(self.weights)
+        return np.append(costs, math.log(UNSUPPORTED) - np.logaddexp.reduce(-costs))
 
 
 def _from_zero() -> tuple[Floats, Floats]:
@@ -103,7 +111,7 @@ def for_means() -> Candidates:
 
 @cache
 def for_rows() -> Candidates:
-    """Caps on a person's rows, from 1 to 8·10⁹. Few are large, so the weight is 1/cap³."""
+    """Caps on a person's rows, from 1 to 8·10⁹. Few are large, so their weight falls faster."""
     caps = np.unique(np.floor(_decimals(_ROUND, range(-1, 9))))
     return Candidates.of(0 * caps, caps, caps**1.5, stops=caps + 1)
 
@@ -127,6 +135,8 @@ class Search:
     moved: int
     #: In each group, so many people may lie beyond each end for nothing.
     allowed: int
+    #: How fast a candidate's weight falls with its size.
+    power: int = 2
 
     @property
     def rate(self) -> Fraction:
@@ -141,14 +151,14 @@ class Search:
     @cached_property
     def penalties(self) -> Integers:
         """Each candidate's loss with no one outside. Rounding only favours "none", whose is 0."""
-        costs = self.candidates.costs
+        costs = self.candidates.costs(self.power)
         penalties: Floats = np.ceil((costs - costs[-1]) * float(self.points / self.rate))
         return penalties.astype(np.int64)
 
     def people_needed(self, size: float) -> float:
         """About how many people must have values of this size, for bounds to be found."""
         ends = self.candidates.steps.edges[self.candidates.highs]
-        costs = self.candidates.costs
+        costs = self.candidates.costs(self.power)
         holds = (ends > size) & (self.candidates.steps.edges[self.candidates.lows] == 0)
         return float(-np.logaddexp.reduce(-costs[:-1][holds]) - costs[-1]) / float(self.rate)
 

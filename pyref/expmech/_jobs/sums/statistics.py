@@ -222,8 +222,8 @@ class Mean(Totals):
         people = self.noisy_people(epsilon)
         least, most = (readable(n * people) for n in (FEWEST_DEVIATIONS, MOST_DEVIATIONS))
         rule = (
-            f"a mean needs a noisy number of people of {least} to {most}: the nearer the typical "
-            "mean is to a bound, the more"
+            f"a mean needs a noisy number of people of at least {least}. It needs more, up to "
+            f"{most}, the nearer the typical mean is to a bound"
         )
         if self._checks(1):
             rule += (

@@ -36,6 +36,9 @@ SEARCH_SHARES = frozendict(epsilon=Fraction(3, 10), rho=Fraction(1, 4))
 _MOST_RATE = 128
 #: In each of several groups, this many deviations' worth of people may lie beyond each bound.
 _ALLOWED = 3
+#: A table of so many groups has people to spare, and wide bounds would spoil all of it. So its
+#: search falls twice as steeply with their size, and needs more people to find any.
+_MANY_GROUPS = 10
 #: Totals are rounded to units of which the noise is about so many, as far as `_MOST_PARTS` allows.
 _UNITS_OF_NOISE, _MOST_PARTS = 4096, 2**53
 #: The last digit of an answer is at most this much of its noise's deviation.
@@ -160,7 +163,9 @@ class Totals(Job):
             epsilon = root_below(epsilon / RHO_FACTORS["exponential"])
         moved = group_factors(scope.max_groups, scope.neighbors)[0]
         allowed = 0 if scope.n_groups == 1 else round(_ALLOWED * self.noisy_people(allowance))
-        return Search(self.candidates(), min(epsilon, Fraction(_MOST_RATE * moved)), moved, allowed)
+        epsilon = min(epsilon, Fraction(_MOST_RATE * moved))
+        power = 4 if scope.n_groups >= _MANY_GROUPS else 2
+        return Search(self.candidates(), epsilon, moved, allowed, power)
 
     def rho_factors(self) -> dict[str, Fraction]:
         """With geometric noise. At one part, bounds around 0 cost the most that any do."""
