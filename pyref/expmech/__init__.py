@@ -42,7 +42,7 @@ lazy from ._release.private_table import PrivateTable
 lazy from ._release.synthetic import net_mechanism
 lazy from ._selection.net import net_error_bound
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "BudgetError",
     "ClusterError",

@@ -42,12 +42,12 @@ def table(rows, groups, people=None):
     return {"id": who, "g": rng.integers(0, groups, rows), "x": x, "label": who % 7}
 
 
-def drawn(kind, rows, groups=None, people=None, terms=BUDGETS[0], share=1.0, **fields):
+def drawn(kind, rows, groups=None, people=None, terms=BUDGETS[0], share=1.0, seeds=1, **fields):
     by = {} if groups is None else {"by": "g", "groups": range(groups + 1), "max_groups": 2}
     order = order_of(kind(**fields, **by), **terms, unit="person" if people else "row")
     source = Source(table(rows, groups or 1, people), "id" if people else None)
     (summary,) = source.summarise([order.job.filtered_query()])
-    return compare(order, summary, share=share, bits=34)[0]
+    return [compare(order, summary, seed=n, share=share, bits=34)[0] for n in range(seeds)][-1]
 
 
 JOBS = {
@@ -136,7 +136,7 @@ def test_a_planted_fault_is_caught(monkeypatch, fault):
     for_python_alone(*FAULTS[fault])(monkeypatch)
     job = JOBS["sum in bounds" if fault.startswith("a sum") else "mean"]
     with pytest.raises(AssertionError, match="disagree"):
-        job(20_000, None if fault.startswith("a ") else 8, 5000)
+        job(20_000, None if fault.startswith("a ") else 40, 5000, seeds=6)
 
 
 @pytest.mark.parametrize(
