@@ -12,7 +12,7 @@ import numpy as np
 
 from ..._arrays import Integers
 from ..._data.summaries.queries import Tally
-from ..._data.summaries.totals import summed
+from ..._data.summaries.totals import Totals
 from ..._privacy.guarantee import Measure
 from ..._sampling.randomness import RandomBytes
 from ..._selection.costs import RHO_FACTORS
@@ -109,8 +109,10 @@ class QuantileRelease:
         """The pooled quantiles, if any, and then each group's draws. A table is one group."""
         pooled = None
         if self.pooling is not None:
-            cells = np.concatenate([tally.index for tally in tallies])
-            everyone = Tally(*summed(cells, np.concatenate([tally.total for tally in tallies])))
+            totals = Totals(1, len(self.setting.grid.points))
+            for tally in tallies:
+                totals.add(tally.index, tally.total)
+            everyone = Tally(*totals.nonzero())
             each = epsilon / (self.scope.max_groups * self.max_points)
             pooled = self.pooling.plan.draw(self._pool(self.pooling), each, everyone, random_bytes)
         edges, each = bin_edges(pooled), epsilon * self.scope.share
