@@ -29,7 +29,7 @@ dp.enable_features("contrib")
 OPENDP = "OpenDP"
 #: Our rivals to OpenDP, by their arguments to `most_common` with `person`.
 OURS: dict[str, dict[str, Any]] = {
-    "one item to a person": {"max_items": 1, "mechanism": "auto"},
+    "one label to a person": {"max_items": 1, "mechanism": "auto"},
     "any number, unordered": {"ordered": False, "mechanism": "auto"},
 }
 #: A mean, and its standard error.

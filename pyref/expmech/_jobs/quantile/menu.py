@@ -24,7 +24,7 @@ TAIL = Fraction(1, 6)
 FURTHER = 1.5
 #: Up to so many levels, the tree errs far more than the joint draw does.
 FEW = 9
-#: The joint draw's time grows as the cube of the levels. Near this many, the tree errs as little.
+#: The joint draw's time grows as the square of the levels. Near this many, the tree errs as little.
 MAX_JOINT = 32
 #: Under a budget in ρ, splitting more levels than this errs about as little as the joint draw does,
 #: and is far quicker.
