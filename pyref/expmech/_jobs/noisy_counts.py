@@ -8,7 +8,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import batched, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -144,7 +144,8 @@ class Listed(Noisy):
         self, summary: Summary, allowance: Fraction, random_bytes: RandomBytes
     ) -> Iterator[Shown]:
         noise, together = self.noise(allowance), math.ceil(_BATCH / len(self.candidates))
-        for counts in map(self._joined, batched(summary.tallies, together, strict=False)):
+        for start in range(0, len(summary.tallies), together):
+            counts = self._joined(summary.tallies[start : start + together])
             yield from self._parted(counts + noise.draw(len(counts), random_bytes))
 
     def _listed(self) -> int:
