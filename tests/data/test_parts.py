@@ -28,7 +28,7 @@ from expmech._data.cells.rules import person_id
 from expmech._data.cells.segments import Objects
 from expmech._data.readers import batches, delimited, rows
 from expmech._data.source import Source
-from expmech._data.summaries import parts, people, spill
+from expmech._data.summaries import parts, people, spill, totals
 from expmech._data.summaries.queries import BinCounts, LabelCounts
 
 from ..crosscheck.planting import plant
@@ -51,6 +51,7 @@ def small_parts(batch_rows=3, part_bytes=100):
         patch.setattr(parts, "PART_BYTES", part_bytes)
         patch.setattr(parts, "_BYTES_A_LABEL", part_bytes // 4)
         patch.setattr(spill, "MOST_IN_MEMORY", part_bytes)
+        patch.setattr(totals, "_HELD_BETWEEN_PARTS", batch_rows)
         yield patch
 
 

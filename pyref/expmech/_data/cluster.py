@@ -42,7 +42,7 @@ _OPENING, _CLOSING = "<<expmech: ", ">>"
 
 
 def _packed(summaries: list[Summary]) -> bytes:
-    """A total then takes a byte or two, where in its arrays it takes sixteen."""
+    """A total then takes about a byte, where in its arrays it takes sixteen."""
     flat = []
     for summary in summaries:
         _, items, totals = summary.entries()

@@ -49,6 +49,8 @@ class Answer:
 
     def add_kept(self, batch: Meanings) -> None:
         """Take in some rows, all of which pass the filter."""
+        if batch.has_people:
+            self._part.make_room()
         self._part.add(batch)
         if self.groups is not None and self._sizes is not None:
             self._sizes += batch.sizes(self._part.usable(batch), self.groups)

@@ -54,6 +54,10 @@ class Summariser(ABC):
     def add(self, batch: Meanings) -> None:
         """Take in a batch."""
 
+    def make_room(self) -> None:
+        """Get ready for another part's rows."""
+        self._totals.make_room()
+
     def usable(self, batch: Meanings) -> NDArray[np.bool_]:
         """Which rows have a cell that the query can use. Only those count for a group's size."""
         usable = np.zeros(batch.rows, bool)

@@ -57,6 +57,7 @@ class SummarySum:
             self._sizes.add(groups, summary.sizes)
         self._bound += int(np.abs(totals).max(initial=0))
         keys = groups[in_group] * ANY_ITEMS + items
+        self._totals.make_room()
         self._totals.add(keys, totals if self._bound < 2**63 else totals.astype(object))
 
     def summary(self) -> Summary:

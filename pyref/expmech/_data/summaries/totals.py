@@ -13,7 +13,9 @@ from .queries import Tally
 #: Up to this many keys, every one gets a slot, once there is a row to every so many of them.
 _MOST_DENSE, _KEYS_A_ROW = 1 << 22, 32
 #: Otherwise rows are held until there are this many, and then merged.
-_MOST_HELD = 1 << 22
+_MOST_HELD = 1 << 24
+#: Several threads may each hold those of some parts, so between parts they are merged sooner.
+_HELD_BETWEEN_PARTS = 1 << 20
 #: A table of all the keys up to the greatest is quicker than a sort, if it is no sparser than this.
 _SLOTS_A_KEY = 16
 #: More items than any data has, and few enough that a group and an item make one int64.
@@ -80,7 +82,8 @@ class Totals:
         self._dense: NDArray[Any] | None = None
         self._unweighted: list[Integers] = []
         self._weighted: list[tuple[Integers, NDArray[Any]]] = []
-        self._held, self._room = 0, _MOST_HELD
+        #: The entries in those two lists, and how many of them the last merge left.
+        self._held = self._merged = 0
 
     def add(self, keys: Integers, weights: NDArray[Any] | None) -> None:
         """Add rows. Weights that are Python integers make every total one."""
@@ -100,9 +103,15 @@ class Totals:
         else:
             self._weighted.append((keys, weights))
         self._held += len(keys)
-        if self._held > self._room:
-            self._held = len(self.nonzero()[0])
-            self._room = max(_MOST_HELD, 2 * self._held)
+        self._merge_beyond(_MOST_HELD)
+
+    def _merge_beyond(self, most_held: int) -> None:
+        if self._dense is None and self._held > max(most_held, 2 * self._merged):
+            self._held = self._merged = len(self.nonzero()[0])
+
+    def make_room(self) -> None:
+        """Get ready for another part's rows."""
+        self._merge_beyond(_HELD_BETWEEN_PARTS)
 
     def nonzero(self) -> tuple[Integers, NDArray[Any]]:
         """The keys whose total is not 0, in order, and those totals."""
