@@ -100,7 +100,8 @@ class IdForms:
         return Ids(take(ids.kinds, codes, NOBODY), take(ids.keys, codes, 0), ids.texts)
 
     def _by_rule(self, cells: list[Any]) -> Ids:
-        kinds, keys, texts = [], [], []
+        kinds, keys = [], []
+        texts: list[bytes] = []
         for form in map(person_id, cells):
             if form is None:
                 kind, key = NOBODY, 0
@@ -123,6 +124,7 @@ class IdForms:
         """The ids of some values, with those that are `wrong` put right by the rule."""
         if not wrong.any():
             return ids
+        stored: Values
         if isinstance(values, np.ndarray):
             stored, codes = factorize(values[wrong])
         else:
@@ -150,8 +152,9 @@ class IdForms:
         """Some forms, and for each id the position of its own, which equal ids share."""
         if not ids.kinds.any():
             return factorize(ids.keys)
-        codes, is_text, is_object = np.full(len(ids.keys), -1), *(ids.kinds == [[TEXT], [OBJECT]])
-        numbers, codes[ids.kinds == NUMBER] = factorize(ids.keys[ids.kinds == NUMBER])
+        is_number, is_text, is_object = (ids.kinds == kind for kind in (NUMBER, TEXT, OBJECT))
+        codes = np.full(len(ids.keys), -1)
+        numbers, codes[is_number] = factorize(ids.keys[is_number])
         if not (is_text.any() or is_object.any()):
             return numbers, codes
         forms = numbers.tolist()

@@ -64,9 +64,10 @@ class Inquiry:
         """Each way in which labels are read, and the forms that matter, or None if all do."""
         found: dict[LabelView, set[Label] | None] = {}
         for view, listed in chain.from_iterable(map(labels_of, self.queries)):
-            known = found.get(view, set())
-            is_open = self.inspects or listed is None or known is None
-            found[view] = None if is_open else {*(known or ()), *(listed or ())}
+            if self.inspects or listed is None:
+                found[view] = None
+            elif (known := found.setdefault(view, set())) is not None:
+                known.update(listed)
         return found
 
     def _answered(self, parts: Parts, threads: int) -> list[list[Answer]]:

@@ -88,7 +88,7 @@ class Pile:
 
     def before(self, bucket: int) -> Integers:
         """For each run, how many items it has before a bucket."""
-        return np.array([starts[bucket] for starts in self._starts])
+        return np.fromiter((starts[bucket] for starts in self._starts), np.int64)
 
     def bytes_before(self) -> Integers:
         """For each bucket and for the end, how many bytes come before it in all the runs."""
