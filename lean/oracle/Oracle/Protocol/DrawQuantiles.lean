@@ -22,19 +22,32 @@ namespace Oracle
 
 open Lean Fast.Quantile
 
+/-- Add a mass to so many entries, a stride apart. -/
+def addStrided (stride mass : Nat) : (count first : Nat) → Array Nat → Array Nat
+  | 0, _, sums => sums
+  | count + 1, i, sums =>
+    addStrided stride mass count (i + stride) (sums.setIfInBounds i (sums.getD i 0 + mass))
+
+/-- From entry `i` on, running totals in place of the entries. -/
+def accumulate (sums : Array Nat) (i total : Nat) : Array Nat :=
+  if h : i < sums.size then
+    let total := total + sums[i]
+    accumulate (sums.set i total) (i + 1) total
+  else sums
+termination_by sums.size - i
+
 /-- The fields `size`, `masses` and `rungs`. The last two list evenly spaced runs of cells. -/
 def readGrid (request : Json) : Except String Grid := do
   let size ← field Nat request "size"
   let mut sums := Array.replicate (size + 1) 0
   for run in ← field (List (List Nat)) request "masses" do
     let [first, stride, count, mass] := run | throw "masses: first, stride, count and mass"
-    for i in [:count] do sums := sums.modify (first + i * stride + 1) (· + mass)
-  for c in [:size] do sums := sums.set! (c + 1) (sums[c]! + sums[c + 1]!)
+    sums := addStrided stride mass count (first + 1) sums
   let mut rungs := #[]
   for run in ← field (List (List Nat)) request "rungs" do
     let [first, stride, count] := run | throw "rungs: first, stride and count"
     rungs := rungs ++ Array.range' first count stride
-  let grid : Grid := ⟨sums, rungs⟩
+  let grid : Grid := ⟨accumulate sums 0 0, rungs⟩
   if grid.Valid then pure grid else throw "masses: there must be a cell, and each needs a mass"
 
 /-- The quantile job on one tally; given `max_groups`, on that of each group. -/
