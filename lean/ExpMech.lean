@@ -10,7 +10,7 @@ public import ExpMech.Counts.Errors
 public import ExpMech.Fast.Above
 public import ExpMech.Fast.Geometric
 public import ExpMech.Fast.PickOrders
-public import ExpMech.Fast.Quantile.Release
+public import ExpMech.Fast.Quantile.Order
 public import ExpMech.Fast.Totals
 public import ExpMech.Finite.Measurable
 public import ExpMech.Flip.Half

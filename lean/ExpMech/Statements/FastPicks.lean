@@ -6,6 +6,7 @@ Authors: The expmech project
 module
 
 public import ExpMech.Fast.PickOrders
+public import ExpMech.Instances.Accepted
 
 /-!
 # The jobs that pick, as the Lean sampler draws them
@@ -18,13 +19,9 @@ program. Each witness shows a request that is accepted.
 
 open Oracle Fast
 
-private theorem exists_ok {β : Type} {reply : Except String β} {P : β → Prop}
-    (h : ∀ b, reply = .ok b → P b) (ok : reply.isOk := by decide +kernel) :
-    ∃ b, reply = .ok b ∧ P b :=
-  match reply, ok with
-  | .ok b, _ => ⟨b, rfl, h b rfl⟩
-
 namespace ExpMech.Statements
+
+open Instances (exists_ok)
 
 variable {order : PickOrder} {kind : Kind} {d k : ℕ} {bar : Option ℕ}
 

@@ -5,7 +5,8 @@ Authors: The expmech project
 -/
 module
 
-public import ExpMech.Fast.Quantile.Release
+public import ExpMech.Fast.Quantile.Order
+public import ExpMech.Instances.Accepted
 public import ExpMech.Instances.FastQuantiles
 
 /-!
@@ -22,6 +23,7 @@ open Oracle Oracle.Fast.Quantile
 
 namespace ExpMech.Statements
 
+open Instances (exists_ok)
 open Instances.QuantileJob (adaptive served walking)
 
 variable {job : Job} {unit : PrivacyUnit} {borders : List ℚ} {rule : Rule} {ε : ℚ}
@@ -60,5 +62,42 @@ theorem runGroups_sameLaw.witness :
         (plain.runGroups pooling (lowestGroups 2) 2 50 1 table) :=
   Statements.runGroups_sameLaw (by decide +kernel) (by decide +kernel) one_pos rfl
     (fun _ ↦ by simp [spread]) (by decide +kernel) two_pos (fun _ _ ↦ List.length_take_le ..) 50 _
+
+@[inherit_doc Oracle.Fast.Quantile.Job.order_kept]
+theorem order_kept {charge : Charge} {share : ℚ} {program}
+    (accepted : job.order charge share = .ok program) (size : borders.length + 1 = job.grid.size)
+    (unit : PrivacyUnit) (rule : Rule) :
+    charge.Bounds (TableAdj unit job.relation) fun table ↦
+      program ((job.plain unit borders rule).tally table) :=
+  Oracle.Fast.Quantile.Job.order_kept accepted size unit rule
+
+theorem order_kept.witness :
+    let charge : Charge := ⟨some 1, some (1 / 50), 0⟩
+    ∃ program, served.order charge (1 / 7) = .ok program ∧
+      charge.Bounds (TableAdj .person .replace) fun table ↦
+        program ((served.plain .person [1, 2] adaptive.rule).tally table) :=
+  exists_ok fun _ accepted ↦ Statements.order_kept accepted rfl _ _
+
+@[inherit_doc Oracle.Fast.Quantile.Job.orderGroups_kept]
+theorem orderGroups_kept {charge : Charge} {share : ℚ} {program} {pooling : Option Pooling} {g : ℕ}
+    (accepted : job.orderGroups charge share pooling g = .ok program)
+    (size : borders.length + 1 = job.grid.size) (unit : PrivacyUnit) (empty : ∀ p, rule p [] = [])
+    {keep : Option ℕ → List (ℕ × Option ℚ) → List ℕ} (hk : IgnoresOrder keep)
+    (few : ∀ p cells, (keep p cells).length ≤ g) (groups : ℕ) :
+    charge.Bounds (TableAdj unit job.relation) fun table ↦
+      program ((List.range groups).map fun group ↦
+        (job.plain unit borders rule).tally (groupTable unit keep group table)) :=
+  Oracle.Fast.Quantile.Job.orderGroups_kept accepted size unit empty hk few groups
+
+theorem orderGroups_kept.witness :
+    let charge : Charge := ⟨some 1, some (1 / 50), 0⟩
+    ∃ program,
+      served.orderGroups charge (1 / 8) (some ⟨adaptive.levels, walking⟩) 2 = .ok program ∧
+        charge.Bounds (TableAdj .person .replace) fun table ↦
+          program ((List.range 50).map fun group ↦
+            (served.plain .person [1, 2] (spread 4 (·.getD 0))).tally
+              (groupTable .person (lowestGroups 2) group table)) :=
+  exists_ok fun _ accepted ↦ Statements.orderGroups_kept accepted rfl _ (fun _ ↦ by simp [spread])
+    (lowestGroups_ignoresOrder 2) (fun _ _ ↦ List.length_take_le ..) 50
 
 end ExpMech.Statements

@@ -5,7 +5,7 @@ Authors: The expmech project
 -/
 module
 
-public import Oracle.Fast.Quantile.Release
+public import Oracle.Fast.Quantile.Order
 public import Oracle.Protocol.Charge
 public import Oracle.Protocol.QuantileRelease
 public import Oracle.Protocol.Tallies
@@ -47,8 +47,7 @@ def readGrid (request : Json) : Except String Grid := do
   for run in ← field (List (List Nat)) request "rungs" do
     let [first, stride, count] := run | throw "rungs: first, stride and count"
     rungs := rungs ++ Array.range' first count stride
-  let grid : Grid := ⟨accumulate sums 0 0, rungs⟩
-  if grid.Valid then pure grid else throw "masses: there must be a cell, and each needs a mass"
+  return ⟨accumulate sums 0 0, rungs⟩
 
 /-- The quantile job on one tally; given `max_groups`, on that of each group. -/
 def drawQuantiles (charge : Charge) (request : Json) : Except String (Draws Json) := do
@@ -62,19 +61,12 @@ def drawQuantiles (charge : Charge) (request : Json) : Except String (Draws Json
     maxPoints := ← field Nat request "max_points"
     endShare := ← field _ request "end_share"
     margin := fun q => margins.getD (levels.idxOf q) 0 }
-  let plain := job.plain
-  unless plain.Valid do throw "levels must be sorted and from 0 to 1, and shares positive"
-  let epsilon := (← charge.positiveEpsilon) * (← readPositive request "share")
-  let covers (cost : Currency → Rat) :=
-    charge.covers (cost .epsilon * epsilon) (cost .rho * epsilon ^ 2)
-  let tallies ← readTallies request
-  if (request.getObjValD "max_groups").isNull then
-    let [tally] := tallies | throw "tallies: just one, without max_groups"
-    covers plain.cost
-    return toJson <$> job.run epsilon tally
-  let (pooling, maxGroups) := (← readPooling request, ← readMaxGroups request)
-  covers (plain.groupsCost pooling maxGroups)
-  return toJson <$> job.runGroups pooling maxGroups epsilon tallies
+  let (share, tallies) := (← field Rat request "share", ← readTallies request)
+  match ← field (Option Nat) request "max_groups", tallies with
+  | none, [tally] => return toJson <$> (← job.order charge share) tally
+  | none, _ => throw "tallies: just one, without max_groups"
+  | some most, _ =>
+    return toJson <$> (← job.orderGroups charge share (← readPooling request) most) tallies
 
 /-- The job of quantiles. -/
 def quantilePrograms : Programs := [("quantiles", drawQuantiles)]
