@@ -119,6 +119,8 @@ def test_one_column_may_be_both_intervals_and_plain_labels():
 def test_counted_values_are_refused_as_rows():
     with pytest.raises(DataTypeError, match="not counts"):
         votes(pd.Series([1, 1, 2]).value_counts(), "[0, 5)")
+    with pytest.raises(DataTypeError, match="not counts"):
+        expmech.count(pd.Series([1, 1, 2]).value_counts(), epsilon=1)
 
 
 def test_other_labels_may_stand_beside_intervals():

@@ -117,7 +117,7 @@ class Source:
         if isinstance(self._data, Mapping) and any(None in field.names for field in fields):
             raise DataTypeError("data must be rows, not counts; a mapping of columns needs column")
         as_labels = any(field.names == (None,) and not field.numeric for field in fields)
-        if as_labels and is_value_counts(self._data):
+        if (as_labels or (not fields and is_series(self._data))) and is_value_counts(self._data):
             raise DataTypeError(
                 "data must be rows, not counts: pass the column itself, without value_counts(). "
                 "If these are rows, pass their frame and the name of the column"
