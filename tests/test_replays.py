@@ -5,13 +5,15 @@ import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from expmech import ParameterError, PrivateTable, TableFile
 from expmech._jobs.noisy_counts import Found
-from expmech._privacy.ledger import read_ledger
+from expmech._privacy.budget import Claim, Cost
+from expmech._privacy.ledger import Ledger, read_ledger
 from tools.toolchain import ROOT
 
 from .budgets import in_processes
@@ -222,3 +224,19 @@ def test_a_table_replays_an_answer_of_0_2(tmp_path):
     assert (again.value, again.replayed) == (old["answers"][0]["value"], True)
     with pytest.raises(ParameterError, match=r"other parameters \(per_person\)"):
         table.median("age", per_person="mean", epsilon=epsilon, name="median")
+
+
+def test_an_answer_of_0_2_replays_for_labels_that_are_now_refused(tmp_path):
+    """That version compared them as text. Its question is written here as it stored it."""
+    bands, ledger = ["[0, 18]", "[18, 65]"], tmp_path / "spent.db"
+    opened = PrivateTable([], one_row_each=True, epsilon=2, ledger=ledger)
+    asked = {"job": "mode", "column": "age", "candidates": bands, "match": "loose"}
+    asked |= {"by": ["then"], "groups": bands, "max_groups": 1, "group_match": "loose"}
+    asked |= {"mechanism": "permute-and-flip", "epsilon": "1", "delta": "0"}
+    claim = Claim("band", asked, Cost(Fraction(1), Fraction(0), None))
+    Ledger(opened._curator.terms, ledger).release(claim, lambda _: {"outcomes": [1, 0]})
+    mode = partial(opened.mode, "age", candidates=bands, by="then", groups=bands, epsilon=1)
+    assert mode(name="band").value == dict(zip(bands, bands[::-1], strict=True))
+    with pytest.raises(ParameterError, match="overlap"):
+        mode(name="new")
+    assert opened.spent == 1

@@ -58,6 +58,8 @@ def test_a_dropped_row_does_not_use_up_its_persons_share():
     [
         ("state == 'CA'", ParameterTypeError, "must be a dict"),
         ({"age": lambda age: age > 18}, ParameterTypeError, "must be a dict"),
+        ({"age": {"min": 18}}, ParameterTypeError, "must be a dict"),
+        ({"age": slice(18, 65)}, ParameterTypeError, "must be a dict"),
         ({"state": []}, ParameterError, "must not be empty"),
         ({"state": None}, ParameterError, "blank"),
         ({"state": ["CA", "ca"]}, ParameterError, "where 'state' 'CA' and 'ca' are the same"),

@@ -8,7 +8,7 @@ from .._errors import ParameterError
 from .._numbers import integer
 from .._public import MAX_CANDIDATES, public_list
 from .job import Job
-from .labels import candidate_forms, check_keys
+from .labels import check_keys, normal_forms
 from .noisy_counts import Found, Listed
 from .request import Request, derived
 from .row_counts import RowCounts
@@ -39,11 +39,14 @@ class LabelsRequest(Request):
             self._keep(max_items=integer(self.max_items, "max_items", 1, MAX_CANDIDATES))
         if self.candidates is not None:
             self._keep(candidates=public_list(self.candidates, "candidates"))
-            self._keep(labels=candidate_forms(self.candidates, self.match))
+            self._keep(labels=normal_forms(self.candidates, self.match, "candidates"))
 
     @property
     def finds_labels(self) -> bool:
         return self.candidates is None
+
+    def listed_labels(self) -> list[Label]:
+        return [] if self.finds_labels else self.labels
 
     def counts(self, scope: Scope) -> Listed | Found:
         """The noisy counts of its labels."""

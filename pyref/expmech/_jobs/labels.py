@@ -1,6 +1,6 @@
 """Public labels and groups, and the normal forms in which cells are compared with them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, Self
@@ -44,18 +44,19 @@ def normal_forms(values: Sequence[Any], match: Match, name: str) -> list[Label]:
     return forms
 
 
-def candidate_forms(
-    candidates: Sequence[Any], match: Match, name: str = "candidates"
-) -> list[Label]:
-    """`normal_forms` of the labels that cells are to match. Intervals must not overlap."""
-    forms = normal_forms(candidates, match, name)
-    IntervalLabels.of(forms, name)
-    return forms
+def check_intervals(forms: Iterable[Label], name: str) -> None:
+    """Refuse labels among which a number could not tell its own, such as intervals that overlap."""
+    IntervalLabels.of(dict.fromkeys(forms), name)
+
+
+def _is_rule(value: Any) -> bool:
+    """Whether it says how to choose rows. As a label, it would match none."""
+    return callable(value) or isinstance(value, Mapping | slice)
 
 
 def filter_of(where: Any) -> frozendict[Any, tuple[Any, ...]]:
     """Each column's public labels. One label may stand for a list of one."""
-    if not isinstance(where, Mapping) or any(map(callable, where.values())):
+    if not isinstance(where, Mapping) or any(map(_is_rule, where.values())):
         raise ParameterTypeError(
             "where must be a dict of each column's labels, such as "
             "{'state': ['CA', 'NY'], 'age': ['[18, 65)']}"
@@ -68,10 +69,12 @@ def filter_of(where: Any) -> frozendict[Any, tuple[Any, ...]]:
 
 def conditions_of(where: Mapping[Any, Sequence[Any]], match: Match) -> tuple[Condition, ...]:
     """What a query needs of a filter."""
-    return tuple(
-        Condition(column, candidate_forms(labels, match, f"where {column!r}"), match)
-        for column, labels in where.items()
-    )
+    conditions = []
+    for column, labels in where.items():
+        forms = normal_forms(labels, match, name := f"where {column!r}")
+        check_intervals(forms, name)
+        conditions.append(Condition(column, forms, match))
+    return tuple(conditions)
 
 
 def check_keys(values: Sequence[Any], name: str) -> None:
@@ -124,8 +127,6 @@ class Groups:
         ]
         _refuse_repeats(names, keys, "groups")
         check_keys(names, "groups")
-        for column in zip(*keys, strict=True):
-            IntervalLabels.of(dict.fromkeys(column), "groups")
         return cls(columns, several, tuple(names), tuple(keys), match)
 
 

@@ -8,7 +8,7 @@ from .._public import public_list
 from .._sampling.problem import Vector
 from .._selection.costs import MechanismChoice, resolved
 from .choice import Choice
-from .labels import candidate_forms
+from .labels import normal_forms
 from .request import Request, derived
 from .scope import Scope
 from .withholding import withholds
@@ -29,7 +29,10 @@ class ModeRequest(Request):
     def check(self) -> None:
         self._keep(withhold=withholds(self.withhold, self.by is not None))
         self._keep(candidates=public_list(self.candidates, "candidates"))
-        self._keep(labels=candidate_forms(self.candidates, self.match))
+        self._keep(labels=normal_forms(self.candidates, self.match, "candidates"))
+
+    def listed_labels(self) -> list[Label]:
+        return self.labels
 
     def within(self, scope: Scope) -> Mode:
         scope.check_size(len(self.candidates))

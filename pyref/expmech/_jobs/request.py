@@ -6,13 +6,13 @@ from dataclasses import MISSING, dataclass, field, fields, replace
 from fractions import Fraction
 from typing import Any, ClassVar, Self
 
-from .._data.summaries.queries import Condition, Match
+from .._data.summaries.queries import Condition, Label, Match
 from .._errors import ParameterError
 from .._numbers import as_written, chance, integer
 from .._privacy.guarantee import Measure, Neighbors, Unit
 from .gated import Gated
 from .job import Job, check_answers
-from .labels import Groups, check_match, conditions_of, filter_of
+from .labels import Groups, check_intervals, check_match, conditions_of, filter_of
 from .scope import Scope
 
 #: The least δ. Below it a threshold protects no better, and is slow to find.
@@ -66,6 +66,16 @@ class Request(ABC):
     def finds_labels(self) -> bool:
         """Whether its job spends δ on labels of its own."""
         return False
+
+    def listed_labels(self) -> list[Label]:
+        """The normal forms of the candidates that cells are to match."""
+        return []
+
+    def _check_intervals(self) -> None:
+        check_intervals(self.listed_labels(), "candidates")
+        if self.groups is not None:
+            for column in zip(*self.groups.keys or (), strict=True):
+                check_intervals(column, "groups")
 
     def _check_delta(self) -> None:
         finds_groups = self.groups is not None and self.groups.keys is None
@@ -122,6 +132,8 @@ class Request(ABC):
         before_0_3: bool = False,
     ) -> Job:
         """The job that answers it on a table with these terms. By default it spends `measure`."""
+        if not before_0_3:  # a stored answer may be for labels that were then only text
+            self._check_intervals()
 
         def job_on(groups: Groups | None) -> Job:
             scope = Scope.of(neighbors, unit, measure, groups, self.max_groups)
