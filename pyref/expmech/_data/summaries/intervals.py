@@ -28,7 +28,8 @@ _OPEN_ENDED = [
     }.items()
 ]
 _has_digit = re.compile(r"[0-9]").search
-_is_marked = re.compile(r"^[<>≤≥]|\+$").search
+#: An interval begins with one of these, or else ends with a plus.
+_OPENINGS = "([（［<>≤≥"
 _is_half_open = re.compile(r"\[.*,.*\)|\(.*,.*\]").fullmatch
 
 
@@ -70,9 +71,6 @@ def _fault(ends: dict[Label, Ends | None]) -> str | None:
 
 def _are_bands(labels: Collection[Label]) -> bool:
     """Whether labels without brackets share out a line, as "<18" and "65+" do, or 1, 2 and "3+"."""
-    marked = (form for form in labels if _is_marked(label_text(form)))
-    if not any(map(_open_ended, marked)):
-        return False
     return _fault({form: _open_ended(form) or _point(form) for form in labels}) is None
 
 
@@ -96,9 +94,9 @@ class IntervalLabels:
 
         A label such as "65+" or "<18" is one beside an interval in brackets, or among bands.
         """
-        bracketed = (form for form in labels if label_text(form)[0] in "([（［")
-        intervals = (interval_ends(form) or _is_half_open(label_text(form)) for form in bracketed)
-        if not (any(intervals) or _are_bands(labels)):
+        marked = [f for f in labels if (text := label_text(f))[0] in _OPENINGS or text[-1] == "+"]
+        bracketed = any(interval_ends(form) or _is_half_open(label_text(form)) for form in marked)
+        if not (bracketed or (any(map(_open_ended, marked)) and _are_bands(labels))):
             return None
         ends = {form: each for form in labels if (each := interval_ends(form) or _open_ended(form))}
         others = [form for form in labels if form not in ends]
