@@ -73,7 +73,7 @@ def _accepted(rate: Fraction, rounds: int, random_bytes: RandomBytes) -> Integer
     k, words = _whole_sigma(rate), np.frombuffer(read(random_bytes, 16 * rounds), ">u8")
     proposals = geometric.of_words(rate * (2 * k + 1), words[::2], random_bytes)
     coins, beyond = words[1::2], np.abs(proposals) - k
-    accepts, certain = _attempt(coins, beyond, float(min(rate, int(-CLAMP))))
+    accepts, certain = _attempt(coins, beyond, float(rate) if rate < int(-CLAMP) else -CLAMP)
     for i in np.flatnonzero(~certain).tolist():
         gap = beyond.item(i) * (beyond.item(i) - 1)
         accepts[i] = _settle(rate * gap, coins.item(i).to_bytes(8), random_bytes)

@@ -86,7 +86,7 @@ def _settle(rate: Fraction, digits: bytes, random_bytes: RandomBytes) -> int:
 
 def of_words(rate: Fraction, words: NDArray[np.uint64], random_bytes: RandomBytes) -> Integers:
     """The noise of each U, from its first 64 bits. The few that need more read them in turn."""
-    nearest = float(min(rate, int(-CLAMP)))
+    nearest = float(rate) if rate < int(-CLAMP) else -CLAMP
     values, certain = np.empty(len(words), np.int64), np.empty(len(words), np.bool_)
     for start in range(0, len(words), CHUNK // 4):
         part = slice(start, start + CHUNK // 4)
