@@ -67,6 +67,7 @@ PARTS = TIMINGS | {
         (arguments.plots or Path("build")) / "peers.png",
     ),
     "samplers": samplers.ratios,
+    "sampler-examples": samplers.examples,
     "audits": assurance.audits,
     "faults": assurance.faults,
     "false-alarms": assurance.false_alarms,

@@ -5,10 +5,14 @@ of the oracle from its start. With a word, only the jobs whose names have it are
 """
 
 import resource
+import shutil
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +22,7 @@ import expmech
 from expmech._jobs.quantile.quantile_request import equal_parts
 from expmech._oracle.build import build
 
-from .timing import duration, table
+from .timing import duration, measured, table
 
 
 class Size(NamedTuple):
@@ -215,6 +219,29 @@ def ratios(word: str = "") -> None:
     build()
     header = ["Job", "Small", "Over Python's", "Large", "Over Python's"]
     table("A release with the Lean sampler", header, rows())
+
+
+def _example_seconds(name: str) -> tuple[float, float]:
+    """The best of five whole commands with each sampler. Each run has a new ledger."""
+    with tempfile.TemporaryDirectory() as folder:
+        for file in ("plan.toml", "write_data.py"):
+            shutil.copy(Path(__file__).parent.parent / "examples" / name / file, folder)
+        subprocess.run([sys.executable, f"{folder}/write_data.py"], check=True)
+
+        def seconds(sampler: str) -> float:
+            Path(folder, f"{name}.ledger").unlink(missing_ok=True)
+            command = [sys.executable, "-m", "expmech", "release", f"{folder}/plan.toml"]
+            return measured([*command, "--sampler", sampler]).seconds
+
+        python, lean = np.min([(seconds("python"), seconds("lean")) for _ in range(5)], axis=0)
+    return python, lean
+
+
+def examples() -> None:
+    build()
+    times = {name: _example_seconds(name) for name in ("incomes", "flights")}
+    rows = ([f"`{n}`", duration(a), duration(b), f"{b / a:.1f}"] for n, (a, b) in times.items())
+    table("The example releases", ["Example", "Python's sampler", "Lean's", "Ratio"], rows)
 
 
 if __name__ == "__main__":
