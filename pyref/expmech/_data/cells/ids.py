@@ -129,8 +129,10 @@ class IdForms:
             stored, codes = factorize(values[wrong])
         else:
             stored, codes = arrow_segment(values.filter(wrong)).ids()
-        is_whole = isinstance(stored, np.ndarray) and stored.dtype.kind == "i"
-        right = _numbers(stored) if is_whole else self._by_rule(as_objects(stored))
+        if isinstance(stored, np.ndarray) and stored.dtype.kind == "i":
+            right = _numbers(stored)
+        else:
+            right = self._by_rule(as_objects(stored))
         ids.kinds[wrong] = right.kinds.take(codes)
         ids.keys[wrong] = (right.keys + len(ids.texts) * (right.kinds == TEXT)).take(codes)
         return ids._replace(texts=pa.concat_arrays([ids.texts, right.texts]))

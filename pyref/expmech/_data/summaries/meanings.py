@@ -293,9 +293,9 @@ class Meanings:
         if keep.all():
             return Owners(rows, codes, people, in_group)
         stay = np.flatnonzero(keep.take(codes))
-        rows = stay if isinstance(rows, slice) else np.flatnonzero(rows).take(stay)
+        kept = stay if isinstance(rows, slice) else np.flatnonzero(rows).take(stay)
         return Owners(
-            rows, (keep.cumsum() - 1).take(codes.take(stay)), people[keep], in_group[keep]
+            kept, (keep.cumsum() - 1).take(codes.take(stay)), people[keep], in_group[keep]
         )
 
     def sizes(self, usable: NDArray[np.bool_], groups: GroupFinder) -> Integers:

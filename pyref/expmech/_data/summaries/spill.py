@@ -88,7 +88,8 @@ class Pile:
 
     def before(self, bucket: int) -> Integers:
         """For each run, how many items it has before a bucket."""
-        return np.fromiter((starts[bucket] for starts in self._starts), np.int64)
+        before: Integers = np.array([starts[bucket] for starts in self._starts])
+        return before
 
     def bytes_before(self) -> Integers:
         """For each bucket and for the end, how many bytes come before it in all the runs."""
