@@ -5,6 +5,7 @@ and leaves the rest to it.
 """
 
 import re
+import threading
 from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -84,9 +85,10 @@ class IdForms:
     def __init__(self) -> None:
         self._objects: list[Hashable] = []
         self._keys: dict[Hashable, int] = {}
+        self._lock = threading.Lock()
 
     def of(self, segment: Segment) -> Ids:
-        """The id of each row."""
+        """The id of each row. Any thread may ask."""
         values, codes = segment.id_values()
         values = _as_array(values) if isinstance(values, list) else values
         if isinstance(values, list):
@@ -99,6 +101,12 @@ class IdForms:
             return ids
         return Ids(take(ids.kinds, codes, NOBODY), take(ids.keys, codes, 0), ids.texts)
 
+    def _key_of(self, form: Hashable) -> int:
+        with self._lock:
+            if (key := self._keys.setdefault(form, len(self._objects))) == len(self._objects):
+                self._objects.append(form)
+        return key
+
     def _by_rule(self, cells: list[Any]) -> Ids:
         kinds, keys = [], []
         texts: list[bytes] = []
@@ -106,9 +114,7 @@ class IdForms:
             if form is None:
                 kind, key = NOBODY, 0
             elif not isinstance(form, str):
-                kind, key = OBJECT, self._keys.setdefault(form, len(self._objects))
-                if key == len(self._objects):
-                    self._objects.append(form)
+                kind, key = OBJECT, self._key_of(form)
             elif _is_integer(form) and -(2**63) <= int(form) < 2**63:
                 kind, key = NUMBER, int(form)
             else:

@@ -19,6 +19,8 @@ lazy from .spill import Spill
 
 #: More threads would only wait for memory, and for Python's lock.
 _MOST_THREADS = 4
+#: So many batches are split while the next is read.
+_BATCHES_AT_ONCE = 2
 #: Each thread numbers the labels for itself, in Python, so with more than this there is one.
 _MANY_LABELS = 1 << 15
 #: The parts that are summed up at one time have at most so many bytes, unless there is just one.
@@ -54,8 +56,9 @@ class Inquiry:
         numbers = [field for query in self.queries for field in fields_of(query) if field.numeric]
         with closing(Spill()) as spill:
             parts = Parts(spill, self._labels(), list(dict.fromkeys(numbers)))
-            with ThreadPoolExecutor(1) as worker:  # only the caller's thread reads the data
-                list(worker.map(parts.add, chain(_emptied(first), batches), buffersize=1))
+            splitters = min(threads, _BATCHES_AT_ONCE)
+            with ThreadPoolExecutor(splitters) as pool:  # only the caller's thread reads the data
+                list(pool.map(parts.add, chain(_emptied(first), batches), buffersize=splitters))
             workers = self._answered(parts, threads if parts.label_count <= _MANY_LABELS else 1)
         summaries = [[answer.summary() for answer in answers] for answers in _emptied(workers)]
         return added(_emptied(summaries)) if len(summaries) > 1 else summaries[0]

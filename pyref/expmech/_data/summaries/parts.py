@@ -5,6 +5,7 @@ stored of a row is its meaning: its id's form, its numbers, and a code for each 
 """
 
 import math
+import threading
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import Any
@@ -44,6 +45,28 @@ def _by_bucket(buckets: NDArray[np.uint8]) -> tuple[Integers, Integers]:
     """The order that sorts by bucket; and where each bucket starts, and then the last one ends."""
     counts = np.bincount(buckets, minlength=BUCKETS)
     return buckets.argsort(kind="stable"), np.append(0, counts.cumsum())
+
+
+def _texts_by_bucket(
+    ids: Ids, buckets: NDArray[np.uint8]
+) -> tuple[Integers, Integers, NDArray[np.uint8], Integers]:
+    """The texts of some rows' ids, sorted by bucket.
+
+    It gives the rows' keys to them, where each starts, their bytes, and each bucket's first.
+    """
+    keys, is_text = ids.keys, np.flatnonzero(ids.kinds == TEXT)
+    used, codes = factorize(keys[is_text])
+    bucket_of = np.empty(len(used), np.uint8)
+    bucket_of[codes] = buckets[is_text]
+    order, starts = _by_bucket(bucket_of)
+    if not len(used):
+        return keys, np.zeros(1, np.int64), np.empty(0, np.uint8), starts
+    keys, positions = keys.copy(), np.empty(len(used), np.int64)
+    positions[order] = np.arange(len(used))
+    keys[is_text] = positions.take(codes)
+    _, ends, data = ids.texts.take(used[order]).buffers()
+    offsets = np.frombuffer(ends, np.int64, len(used) + 1)
+    return keys, offsets, np.frombuffer(data, np.uint8, offsets[-1]), starts
 
 
 class _Vocabulary:
@@ -124,7 +147,7 @@ class Parts:
         labels: Mapping[LabelView, Collection[Label] | None],
         numbers: Sequence[Field],
     ) -> None:
-        self._forms = IdForms()
+        self._forms, self._lock = IdForms(), threading.Lock()
         self._kinds, self._keys = Pile(spill, np.int8), Pile(spill, np.int64)
         #: Of the ids that are text. A row's key is then the position of its own in the run.
         self._lengths, self._characters = Pile(spill, np.int64), Pile(spill, np.uint8)
@@ -133,37 +156,26 @@ class Parts:
         self._codes = {view: Pile(spill, each.dtype) for view, each in self._vocabularies.items()}
 
     def add(self, batch: Meanings) -> None:
-        """Take in a batch. Only one thread at a time may."""
+        """Take in a batch. Several threads may at once."""
         assert batch.ids is not None
         ids = self._forms.of(batch.ids)
         buckets = _buckets(ids.words())
         order, starts = _by_bucket(buckets)
-        self._kinds.add(ids.kinds.take(order) if ids.kinds.any() else ids.kinds, starts)
-        self._keys.add(self._add_texts(ids, buckets).take(order), starts)
+        keys, offsets, characters, first_texts = _texts_by_bucket(ids, buckets)
+        columns: dict[Pile, NDArray[Any]] = {
+            self._kinds: ids.kinds.take(order) if ids.kinds.any() else ids.kinds,
+            self._keys: keys.take(order),
+        }
         for field, pile in self._numbers.items():
             first, *others = blocks = batch.numbers(field)
-            pile.add((np.hstack(blocks) if others else first).take(order, axis=0), starts)
-        for view, vocabulary in self._vocabularies.items():
-            self._codes[view].add(vocabulary.codes(batch).take(order), starts)
-
-    def _add_texts(self, ids: Ids, buckets: NDArray[np.uint8]) -> Integers:
-        """Store the texts of some rows' ids, and give the rows' keys to them."""
-        keys, is_text = ids.keys, np.flatnonzero(ids.kinds == TEXT)
-        used, codes = factorize(keys[is_text])
-        bucket_of = np.empty(len(used), np.uint8)
-        bucket_of[codes] = buckets[is_text]
-        order, starts = _by_bucket(bucket_of)
-        offsets, characters = np.zeros(1, np.int64), np.empty(0, np.uint8)
-        if len(used):
-            keys, positions = keys.copy(), np.empty(len(used), np.int64)
-            positions[order] = np.arange(len(used))
-            keys[is_text] = positions.take(codes)
-            _, ends, data = ids.texts.take(used[order]).buffers()
-            offsets = np.frombuffer(ends, np.int64, len(used) + 1)
-            characters = np.frombuffer(data, np.uint8, offsets[-1])
-        self._lengths.add(np.diff(offsets), starts)
-        self._characters.add(characters, offsets[starts])
-        return keys
+            columns[pile] = (np.hstack(blocks) if others else first).take(order, axis=0)
+        with self._lock:  # so a label gets one code, and the piles have their runs in one order
+            for view, vocabulary in self._vocabularies.items():
+                columns[self._codes[view]] = vocabulary.codes(batch).take(order)
+            for pile, column in columns.items():
+                pile.add(column, starts)
+            self._lengths.add(np.diff(offsets), first_texts)
+            self._characters.add(characters, offsets[first_texts])
 
     @cached_property
     def _bytes_before(self) -> Integers:

@@ -107,7 +107,8 @@ class Sums:
 
     @np.errstate(all="ignore")
     def __init__(self, owners: Integers, values: Floats, counts: Integers | None) -> None:
-        values = values.clip(-sys.float_info.max, sys.float_info.max)
+        if np.isinf(values).any():
+            values = values.clip(-sys.float_info.max, sys.float_info.max)
         rows = rows_of(owners, counts)
         self.owners: Integers = np.flatnonzero(rows)
         least = _by_owner(np.minimum, owners, values, np.inf)

@@ -24,7 +24,7 @@ type Place = NDArray[np.uint8] | int
 
 
 class Spill:
-    """Bytes that one thread writes, and that any thread may then read."""
+    """Bytes that one thread at a time writes, and that any thread may then read."""
 
     def __init__(self) -> None:
         # Left to itself, `tempfile` would pass over a TMPDIR that it cannot write to.
@@ -88,13 +88,13 @@ class Pile:
 
     def before(self, bucket: int) -> Integers:
         """For each run, how many items it has before a bucket."""
-        before: Integers = np.array([starts[bucket] for starts in self._starts])
-        return before
+        return np.array([starts[bucket] for starts in self._starts])
 
     def bytes_before(self) -> Integers:
         """For each bucket and for the end, how many bytes come before it in all the runs."""
         items: Integers = np.sum(self._starts, axis=0)
-        return items * self._dtype.itemsize
+        items *= self._dtype.itemsize
+        return items
 
     def read(self, buckets: range) -> NDArray[Any]:
         """The items of some buckets, run after run."""
