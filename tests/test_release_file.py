@@ -404,3 +404,11 @@ def test_a_grouping_stands_for_its_keys(release, tmp_path):
     assert release(PLAN)[0] == 0
     before = files(tmp_path)
     assert (release(shared)[0], files(tmp_path)) == (0, before)
+
+
+def test_bounds_that_were_found_come_with_the_answers(release, tmp_path):
+    assert release(HEAD + '[[statistic]]\nname = "total"\njob = "sum"\ncolumn = "age"')[0] == 0
+    _, (*start, low, high), (_, _, total, *_) = rows(tmp_path / "plan.answers.csv")
+    assert start == ["total", "bounds", ""]
+    assert float(low) <= -7 <= float(high)
+    assert float(total) == pytest.approx(-420, abs=5)

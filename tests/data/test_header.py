@@ -144,6 +144,12 @@ def test_no_record_bears_on_the_header_of_a_bare_count(record):
     assert rows_in(f"name\n{record}\n", header_line=1) == 1
 
 
+@pytest.mark.parametrize("rows", [3, 300_000])
+@pytest.mark.parametrize("blank", ["", ",,\n", '" ",\u00a0,\r\n'])
+def test_a_bare_count_leaves_out_empty_rows(rows, blank):
+    assert rows_in("id,name,age\n" + "1,Ann,30\n" * rows + ",,7\n" + blank * 5) == rows + 1
+
+
 def test_a_bare_count_takes_no_header_for_a_row():
     content = "Visits;;\n\nid;name;age\n1;Ann;30\n"
     assert "--header-line" in rows_in(content)

@@ -109,7 +109,7 @@ def test_rows_are_counted_without_a_column(form, rows):
 
 def test_rows_of_other_shapes_are_counted():
     query = StepTotals(None, DOUBLING, "rows")
-    text = TableFile("t.csv", content=b"x\n1\n\n3\n")
+    text = TableFile("t.csv", content=b"x\n1\n2\n\n3\n", header_line=1)
     for data in (range(3), np.zeros((3, 2)), np.zeros(3), pa.array([[1], [], None]), text):
         assert held(data, query) == plainly([(0, 1)] * 3)
     assert held(["a", "b", "c"], query, [7, 8, 7]) == plainly([(0, 2), (0, 1)])

@@ -47,6 +47,8 @@ def answers_csv(plan: ReleaseFile, releases: Sequence[Release]) -> str:
     rows: list[list[Any]] = [header]
     for order, release in zip(plan.orders, releases, strict=True):
         shape = order.shape
+        if release.bounds is not None:
+            rows.append([order.name, *(None for _ in columns), "bounds", None, *release.bounds])
         for group, *answer in shape.groups(release.value, release.interval):
             start = [order.name, *map(group.get, columns)]
             for item, value, interval in shape.parts(*answer):

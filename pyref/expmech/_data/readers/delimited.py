@@ -17,7 +17,7 @@ from ..cells.segments import Objects
 from .batches import BATCH_BYTES, Batch, Field, batch_of, batch_rows, used
 from .header import Header, Line, find_header, top_lines
 from .table_file import FileReader, MalformedQuotes, lines_within, suffixes, text_of
-lazy from .regular_blocks import packed, read_regular, text_segment
+lazy from .regular_blocks import may_be_blank, packed, read_regular, text_segment
 
 SEPARATORS = ",;\t|"
 #: The characters in a block. A file of one block is not worth the loading of Arrow.
@@ -164,8 +164,9 @@ class DelimitedText(FileReader):
         seen, large = _Widths(), False
         while block := start if len(start) > _TOP else start + text.read(BLOCK) + self._line(text):
             start, large = "", large or len(block) >= BLOCK
-            for_arrow = large and not self._skips_blanks and len(block) <= MAX_RECORD
-            if for_arrow and (found := read_regular(block, separator, quoted, width, wanted)):
+            for_arrow = large and len(block) <= MAX_RECORD
+            found = read_regular(block, separator, quoted, width, wanted) if for_arrow else None
+            if found and not (self._skips_blanks and may_be_blank(found[0][0])):
                 columns, spanning = found
                 self._count_multiline(spanning, separator)
                 seen.exact = seen.exact or bool(block.strip("\r\n"))

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import csv
+lazy import pyarrow.compute as pc
 
 from ..cells.arrow_segments import Texts
 from ..cells.segments import Segment
@@ -82,6 +83,11 @@ def read_regular(
         return None
     one_line_each = len(table) == np.count_nonzero(data == _LINE_FEED)
     return table.columns, 0 if one_line_each else _count_multiline(data)
+
+
+def may_be_blank(column: Any) -> bool:
+    """Whether any of a column's cells could be only spaces. If not, no record of it is blank."""
+    return not pc.all(pc.match_substring_regex(column, r"[\pL\pN]"), skip_nulls=False).as_py()
 
 
 def packed(columns: list[Any]) -> list[Any]:

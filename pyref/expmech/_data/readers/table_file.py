@@ -164,6 +164,10 @@ class FileReader(Reader):
     def _opened(self, fields: Sequence[Field]) -> AbstractContextManager[Any]:
         """The open file, once its header or schema is found to fit the fields."""
 
+    def count_rows(self) -> int:
+        """A spreadsheet leaves empty rows, such as `,,`, and they are no one's."""
+        return Reader.count_rows(type(self)(self._file, skips_blanks=True))
+
     def check(self, fields: Sequence[Field]) -> None:
         if self.rereadable:  # the header of a pipe is checked when it is read
             with self._opened(fields):
