@@ -9,6 +9,7 @@ public import ExpMech.Budget.Ledger
 public import ExpMech.Counts.Errors
 public import ExpMech.Fast.Above
 public import ExpMech.Fast.Geometric
+public import ExpMech.Fast.NoiseOrders
 public import ExpMech.Fast.PickOrders
 public import ExpMech.Fast.Quantile.Order
 public import ExpMech.Fast.Totals

@@ -31,6 +31,7 @@ public import ExpMech.Statements.QuantileJob
 public import ExpMech.Statements.Survey
 public import ExpMech.Statements.Fast
 public import ExpMech.Statements.FastPicks
+public import ExpMech.Statements.FastNoise
 public import ExpMech.Statements.FastQuantiles
 
 /-!

@@ -5,7 +5,6 @@ Authors: The expmech project
 -/
 module
 
-public import Oracle.Fast.Totals
 public import Oracle.Protocol.Noise
 
 /-!
@@ -20,38 +19,30 @@ namespace Oracle
 
 open Lean
 
-/-- The candidates of a search. The last has no bounds. -/
-def readSearch (search : Json) : Except String (Array Candidate) := do
+/-- A search for bounds. Its last candidate has none. -/
+def readSearch (search : Json) : Except String Fast.Search := do
   let read (name : String) := field (Array Nat) search name
   let bounds := (← read "lows").zip (← read "highs")
   let (starts, stops, penalties) := (← read "starts", ← read "stops", ← read "penalties")
   unless [starts, stops, penalties].all (·.size = bounds.size + 1) do
     throw "search: each candidate, and none, needs a start, a stop and a penalty"
-  return penalties.mapIdx fun i penalty => ⟨bounds[i]?, starts.getD i 0, stops.getD i 0, penalty⟩
+  return {
+    candidates := penalties.mapIdx fun i penalty =>
+      ⟨bounds[i]?, starts.getD i 0, stops.getD i 0, penalty⟩
+    epsilon := ← field Rat search "epsilon"
+    allowed := ← field Nat search "allowed"
+    points := ← field Nat search "points" }
 
-/-- The job, if it is valid and keeps to the charge (`ExpMech.totals_costs`). -/
-def readTotals (charge : Charge) (request : Json) : Except String Totals := do
-  let (currency, budget) ← charge.allowance
-  let given : Totals := {
-    relation := ← readRelation request
-    maxGroups := ← field Nat request "max_groups"
+/-- The public numbers of a sum, a mean or a count. -/
+def readTotals (request : Json) : Except String Fast.TotalsRequest := do
+  let search := request.getObjValD "search"
+  return {
     listed := ← field Nat request "listed"
     mean := ← field Bool request "mean"
     parts := ← field Nat request "parts"
     edges := ← field (Array Rat) request "edges"
-    candidates := #[⟨some (0, 1), 0, 1, 0⟩]
-    search := 0, allowed := 0, points := 1, currency
-    budget := budget * (← field Rat request "noise_share") }
-  let search := request.getObjValD "search"
-  let job ← if search.isNull then pure given else
-    pure { given with
-      candidates := ← readSearch search
-      search := ← field Rat search "epsilon"
-      allowed := ← field Nat search "allowed"
-      points := ← field Nat search "points" }
-  unless job.Valid do throw "totals: the edges, the candidates or a rate is not valid"
-  charge.coversIn fun c => if currency = .rho ∧ c = .epsilon then none else some (job.cost c)
-  return job
+    noiseShare := ← field Rat request "noise_share"
+    search := ← if search.isNull then pure none else some <$> readSearch search }
 
 /-- Each group's summary. A step's total is a whole number of units of `2 ^ (-shift)`. -/
 def readSteps (request : Json) : Except String (List (List Fast.Step)) := do
@@ -72,34 +63,28 @@ def readSteps (request : Json) : Except String (List (List Fast.Step)) := do
     throw "steps: those of a group must increase"
   return groups
 
-/-- Refuse more groups than the cost is for. -/
-def checkListed (groups listed : Nat) : Except String Unit :=
-  unless groups ≤ listed do throw "listed: there are more groups"
-
 /-- The answer, with the noisy totals of all the groups end to end. -/
 def totalsJson (answer : Option ((Nat × Nat) × List (List Int))) : Json :=
   toJson (answer.map fun (bounds, noisy) => (bounds, noisy.flatten))
 
-/-- A sum, a mean or a count, from the summaries (`ExpMech.totals_sameLaw`). -/
+/-- A sum, a mean or a count, from the summaries (`Oracle.Fast.NoiseOrder.totals_kept`). -/
 def totalsProgram (charge : Charge) (request : Json) : Except String (Draws Json) := do
-  let (job, groups) := (← readTotals charge request, ← readSteps request)
-  checkListed groups.length job.listed
-  return totalsJson <$> Fast.Totals.run job groups
+  let groups ← readSteps request
+  let program ← (← readNoiseOrder charge request).totals (← readTotals request) groups.length
+  return totalsJson <$> program groups
 
 /-- The plain job, on the `values` of each group. It is for tests. -/
 def plainTotalsProgram (charge : Charge) (request : Json) : Except String (Draws Json) := do
-  let (job, groups) := (← readTotals charge request, ← field (List (List Rat)) request "values")
-  checkListed groups.length job.listed
+  let groups ← field (List (List Rat)) request "values"
+  let job ← (← readNoiseOrder charge request).totalsJob (← readTotals request) groups.length
   return totalsJson <$> job.run groups
 
-/-- Each group's counts of rows, with noise (`ExpMech.rowCounts_costs`). -/
+/-- Each group's counts of rows, with noise (`Oracle.Fast.NoiseOrder.rowCounts_kept`). -/
 def rowCountsProgram (charge : Charge) (request : Json) : Except String (Draws Json) := do
-  let (counts, listed) := (← field (List (List Int)) request "counts", ← field Nat request "listed")
-  checkListed counts.length listed
-  let (relation, maxRows) := (← readRelation request, ← field Nat request "max_rows")
-  let maxGroups ← field Nat request "max_groups"
-  return toJson <$> drawRowCounts (← charge.noise (rowsMoved · relation maxGroups listed maxRows))
-    counts
+  let counts ← field (List (List Int)) request "counts"
+  let program ← (← readNoiseOrder charge request).rowCounts (← field Nat request "max_rows")
+    (← field Nat request "listed") counts.length
+  return toJson <$> program counts
 
 /-- The jobs that add noise to totals. -/
 def totalsPrograms : Programs :=
