@@ -120,6 +120,7 @@ def test_the_oracle_confirms_pythons_bar_and_no_lower(oracle, measure, budget, d
         ({"counts": [3, 0]}, "no one names"),
         ({"max_items": 0}, "able to move"),
         ({"job": "listed_counts", "listed": 1}, "more than are listed"),
+        ({"job": "listed_counts", "listed": 2, "charge": {"rho": 1, "delta": -1}}, "costs more"),
     ],
 )
 def test_the_oracle_refuses_what_its_theorems_do_not_cover(oracle, changed, message):
