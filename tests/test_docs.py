@@ -30,8 +30,9 @@ def test_a_pages_examples(name, run, monkeypatch):
 
 
 def test_the_oracles_example(oracle):
-    (request,) = blocks(PAGES["oracle.md"], "json")
-    assert oracle.ask(**json.loads(request)) == {"index": 1}
+    sample, draw = map(json.loads, blocks(PAGES["oracle.md"], "json"))
+    assert oracle.ask(**sample) == {"index": 1}
+    assert oracle.ask(**draw) == {"answer": [0]}  # but for a chance of 1 in 10 million
 
 
 def test_links():
