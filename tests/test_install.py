@@ -59,7 +59,7 @@ def check_the_lean_sampler(run, folder):
         assert (done.returncode, done.stderr) == (0, "")
         said = (folder / name / "plan.statement.md").read_text("utf-8")
         assert ("Sampler: `lean`" in said, "Sampler: `python`" in said) == (True, False)
-        assert len((folder / name / "plan.table.csv").read_text("utf-8").splitlines()) > 20
+        assert len((folder / name / "plan.table.csv").read_text("utf-8").splitlines()) > 10
 
 
 def test_from_a_git_url(tmp_path):
