@@ -122,8 +122,8 @@ def none_is_passed_over(real, kind, problem, k, random_bytes):
     return (winner for winner in real(kind, problem, k, random_bytes) if winner != none)
 
 
-def medians(real, owners, values, counts):
-    return shares.lower_medians(owners, values, 2**31, counts)
+def medians(real, owners, values):
+    return shares.lower_medians(owners, values, 2**31)
 
 
 FAULTS = {

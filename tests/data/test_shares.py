@@ -14,12 +14,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import expmech
-from expmech._data.cells.segments import NumberArray
-from expmech._data.readers.batches import Batch, Field
 from expmech._data.source import Source
-from expmech._data.summaries.counting import summariser
-from expmech._data.summaries.meanings import Meanings
-from expmech._data.summaries.queries import BinCounts, Grouping, PerPerson, RatingSums
+from expmech._data.summaries.queries import BinCounts, Grouping, PerPerson
 from expmech._data.summaries.shares import Sums
 
 from .logical import mixed, tie_break, word
@@ -51,7 +47,7 @@ def units_of(rule, person, values, units):
         return [sorted(values)[(j * len(values) + offset) // units] for j in range(units)]
     if rule == "median":
         return [median_low(values)] * units
-    alone = Sums(np.zeros(len(values), np.int64), np.array(values, float), None)
+    alone = Sums(np.zeros(len(values), np.int64), np.array(values, float))
     return [(alone.means() if rule == "mean" else alone.totals()).item()] * units
 
 
@@ -71,7 +67,7 @@ def rows_of(table):
 @example([1e300, -1e300, 5.0])
 @example([LARGEST, LARGEST, -math.inf])
 def test_a_sum_and_a_mean_are_those_of_fixed_point(values):
-    sums = Sums(np.full(len(values), 2), np.array(values, float), None)
+    sums = Sums(np.full(len(values), 2), np.array(values, float))
     exact, total, mean = fixed_sum(values), sums.totals().item(), sums.means().item()
     assert sums.owners.tolist() == [2]
     try:
@@ -85,7 +81,7 @@ def test_a_sum_and_a_mean_are_those_of_fixed_point(values):
 @pytest.mark.parametrize("value", [0.1, 9.99, -1e308, 5e-324, 0.0])
 @pytest.mark.parametrize("rows", [1, 3, 1001])
 def test_the_mean_of_equal_values_is_that_value(value, rows):
-    assert Sums(np.zeros(rows, np.int64), np.full(rows, value), None).means().tolist() == [value]
+    assert Sums(np.zeros(rows, np.int64), np.full(rows, value)).means().tolist() == [value]
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -117,18 +113,6 @@ def test_one_more_person_adds_their_own_units_and_moves_no_other(rule, table, ow
     assert added.sum() <= units * (max_groups or 1)
 
 
-@pytest.mark.parametrize("rule", RULES)
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(-2, 5), st.integers(1, 4)), min_size=1))
-def test_rows_that_an_engine_has_grouped(rule, rows):
-    ids, values, counts = map(np.array, zip(*rows, strict=True))
-    part = summariser(BinCounts("x", np.array(EDGES, float), None, rule, 6), None)
-    batch = Batch(len(rows), {Field(("x",), "number"): [NumberArray(values)]}, counts)
-    part.add(Meanings(batch, NumberArray(ids), ".", {}))
-    repeated = [(who, "a", x) for who, x, count in rows for _ in range(count)]
-    expected = counted(repeated, rule, 6, None)[0].tolist()
-    assert part.summary().tallies[0].dense(len(EDGES) + 1).tolist() == expected
-
-
 @pytest.mark.parametrize("size", [3, 40])
 def test_without_people_a_row_has_all_the_units(size):
     (summary,) = Source(np.arange(size)).summarise([BinCounts(None, np.arange(1.0, 9), units=4)])
@@ -142,15 +126,6 @@ def test_a_value_in_a_hundred_gets_a_hundredth_of_the_units():
     query = BinCounts(None, np.array([99.0]), per_person="spread", units=4)
     (summary,) = Source(values, people).summarise([query])
     assert summary.tallies[0].total[1] == pytest.approx(4 * 4000 / 100, rel=0.25)
-
-
-def test_a_mean_of_more_ratings_than_an_int64_can_add():
-    part = summariser(RatingSums(["x"], 0, 1, 31), None)
-    cells = {Field(("x",), "ratings"): [NumberArray(np.array([1.0, 0.0]))]}
-    part.add(
-        Meanings(Batch(2, cells, np.array([2**40] * 2)), NumberArray(np.array([7, 7])), ".", {})
-    )
-    assert part.summary().tallies[0].total.tolist() == [2**30]
 
 
 def test_ratings_of_0_or_1_go_by_each_persons_mean():

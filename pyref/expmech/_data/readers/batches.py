@@ -64,7 +64,7 @@ class Batch:
 
     rows: int
     segments: dict[Field, list[Segment]]
-    #: How often each row occurs, where an engine has grouped them.
+    #: How often each row occurs, where an engine has grouped them. It never groups rows with ids.
     counts: Integers | None = None
 
 

@@ -26,7 +26,7 @@ from .queries import (
     StepTotals,
     Summary,
 )
-from .shares import Sums, lower_medians, rows_of, spread, whole_means
+from .shares import Sums, lower_medians, spread, whole_means
 from .steps import ITEMS_A_STEP
 from .totals import ANY_ITEMS, Totals, numbered, summed
 
@@ -164,7 +164,6 @@ class _Labels(Summariser):
                 owners.of_row,
                 items[owners.rows],
                 size,
-                batch.counts_of(owners.rows),
                 self._query.max_rows,
                 lambda some: batch.people.offsets(owners.people_of(some)),
                 at_most=True,
@@ -226,23 +225,22 @@ class _Bins(Summariser):
     def _add_people(self, batch: Meanings, values: Floats) -> None:
         rule, units = self._query.per_person, self._query.units
         owners = batch.owners(~np.isnan(values), self._groups)
-        values, counts = values[owners.rows], batch.counts_of(owners.rows)
+        values = values[owners.rows]
         # Bins keep the order of values, so a rule that goes by rank may work on the bins.
         if rule == "spread":
             owner, bins, weights = spread(
                 owners.of_row,
                 self._bins.of(values),
                 self._size,
-                counts,
                 units,
                 lambda some: batch.people.offsets(owners.people_of(some)),
             )
             self._add(owners.groups_of(owner), bins, weights)
             return
         if rule == "median":
-            owner, bins = lower_medians(owners.of_row, self._bins.of(values), self._size, counts)
+            owner, bins = lower_medians(owners.of_row, self._bins.of(values), self._size)
         else:
-            sums = Sums(owners.of_row, values, counts)
+            sums = Sums(owners.of_row, values)
             owner = sums.owners
             bins = self._bins.of(sums.means() if rule == "mean" else sums.totals())
         self._add(owners.groups_of(owner), bins, None, units)
@@ -288,14 +286,11 @@ class _Ratings(Summariser):
 
     def _add_people(self, batch: Meanings, blocks: list[Floats]) -> None:
         owners = batch.owners(self.usable(batch), self._groups)
-        counts = batch.counts_of(owners.rows)
         for option, column in enumerate(column for block in blocks for column in block.T):
             values = column[owners.rows]
             rated = rows_where(~np.isnan(values))
             owner, means = whole_means(
-                owners.of_row[rated],
-                self._widened(self._units(values[rated])),
-                None if counts is None else counts[rated],
+                owners.of_row[rated], self._widened(self._units(values[rated]))
             )
             self._add(owners.groups_of(owner), np.full(len(owner), option), means)
 
@@ -310,7 +305,7 @@ class _Steps(Summariser):
         values = batch.numbers(self._field)[0].ravel()
         if batch.has_people:
             owners = batch.owners(~np.isnan(values), self._groups)
-            sums = Sums(owners.of_row, values[owners.rows], batch.counts_of(owners.rows))
+            sums = Sums(owners.of_row, values[owners.rows])
             values = sums.means() if self._query.per_person == "mean" else sums.totals()
             return owners.groups_of(sums.owners), values, None
         groups = None if self._groups is None else batch.groups(self._groups)
@@ -345,7 +340,7 @@ class _Rows(_Steps):
     def _values(self, batch: Meanings) -> tuple[Integers | None, Floats, Integers | None]:
         if batch.has_people:
             owners = batch.owners(self.usable(batch), self._groups)
-            rows = rows_of(owners.of_row, batch.counts_of(owners.rows))
+            rows = np.bincount(owners.of_row)
             present = np.flatnonzero(rows)
             return owners.groups_of(present), rows[present].astype(np.float64), None
         if self._groups is None:

@@ -155,6 +155,7 @@ class Meanings:
         decimal: str,
         remembered: dict[Match, dict[str, Label | None]],
     ) -> None:
+        assert ids is None or batch.counts is None, "no engine groups rows that have ids"
         self.rows, self.counts, self.has_people = batch.rows, batch.counts, ids is not None
         self._segments, self.ids = batch.segments, ids
         self._decimal, self._remembered = decimal, remembered

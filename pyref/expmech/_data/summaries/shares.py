@@ -1,7 +1,7 @@
 """What one person's many values come to. Each rule sees that person's values alone, in no order.
 
-An *owner* is a person, or a person in one group. `owners` has the owner of each row, and `counts`
-says how often each row occurs, or is None if each occurs once. Owners come back in order.
+An *owner* is a person, or a person in one group. `owners` has the owner of each row. Owners come
+back in order.
 """
 
 import sys
@@ -19,23 +19,15 @@ from .totals import starts_of, summed
 _HALF = 31
 
 
-def lower_medians(
-    owners: Integers, values: Integers, size: int, counts: Integers | None
-) -> tuple[Integers, Integers]:
+def lower_medians(owners: Integers, values: Integers, size: int) -> tuple[Integers, Integers]:
     """Each owner, and the lower median of their values, which are from 0 to `size` - 1.
 
     Lean: `Oracle.lowerMedian`.
     """
-    keys: Any = owners * size + values
-    if counts is None:
-        keys.sort()
-        starts = starts_of(keys // size)
-        middles = starts + (np.diff(starts, append=len(keys)) - 1) // 2
-    else:
-        keys, counts = summed(keys, counts)
-        ends, starts = counts.cumsum(), starts_of(keys // size)
-        before = (ends - counts)[starts]
-        middles = ends.searchsorted(before + (np.add.reduceat(counts, starts) + 1) // 2)
+    keys = owners * size + values
+    keys.sort()
+    starts = starts_of(keys // size)
+    middles = starts + (np.diff(starts, append=len(keys)) - 1) // 2
     owner, median = np.divmod(keys[middles], size)
     return owner, median
 
@@ -44,7 +36,6 @@ def spread(
     owners: Integers,
     values: Integers,
     size: int,
-    counts: Integers | None,
     units: int,
     hashes_of: Callable[[Integers], Hashes],
     at_most: bool = False,
@@ -55,7 +46,7 @@ def spread(
     ⌊(j·m + o) / units⌋, so the least c values have ⌈(c·units - o) / m⌉ units among them. If
     `at_most`, an owner has no more units than values.
     """
-    keys, counts = summed(owners * size + values, counts)
+    keys, counts = summed(owners * size + values, None)
     owners, values = np.divmod(keys, size)
     starts = starts_of(owners)
     distinct, rows = np.diff(starts, append=len(keys)), np.add.reduceat(counts, starts)
@@ -79,22 +70,11 @@ def _by_owner(
     return results
 
 
-def _totals(owners: Integers, values: NDArray[Any], counts: Integers | None) -> NDArray[Any]:
-    return _by_owner(np.add, owners, values if counts is None else values * counts, 0)
-
-
-def rows_of(owners: Integers, counts: Integers | None) -> Integers:
-    """For each number up to the last owner's, how many rows that owner has."""
-    return np.bincount(owners) if counts is None else _totals(owners, counts, None)
-
-
-def whole_means(
-    owners: Integers, values: NDArray[Any], counts: Integers | None
-) -> tuple[Integers, NDArray[Any]]:
+def whole_means(owners: Integers, values: NDArray[Any]) -> tuple[Integers, NDArray[Any]]:
     """Each owner, and the mean of their integers, rounded down. Lean: `Oracle.meanRatings`."""
-    rows = rows_of(owners, counts)
+    rows = np.bincount(owners)
     present = np.flatnonzero(rows)
-    return present, _totals(owners, values, counts)[present] // rows[present]
+    return present, _by_owner(np.add, owners, values, 0)[present] // rows[present]
 
 
 class Sums:
@@ -106,10 +86,10 @@ class Sums:
     """
 
     @np.errstate(all="ignore")
-    def __init__(self, owners: Integers, values: Floats, counts: Integers | None) -> None:
+    def __init__(self, owners: Integers, values: Floats) -> None:
         if np.isinf(values).any():
             values = values.clip(-sys.float_info.max, sys.float_info.max)
-        rows = rows_of(owners, counts)
+        rows = np.bincount(owners)
         self.owners: Integers = np.flatnonzero(rows)
         least = _by_owner(np.minimum, owners, values, np.inf)
         greatest = _by_owner(np.maximum, owners, values, -np.inf)
@@ -118,8 +98,8 @@ class Sums:
             steps = (values * np.ldexp(1.0, shifts).take(owners)).astype(np.int64)
         else:
             steps = np.ldexp(values, shifts.take(owners)).astype(np.int64)
-        high = _totals(owners, steps >> _HALF, counts)
-        low = _totals(owners, steps & (2**_HALF - 1), counts)
+        high = _by_owner(np.add, owners, steps >> _HALF, 0)
+        low = _by_owner(np.add, owners, steps & (2**_HALF - 1), 0)
         self._steps, self._shifts, self._rows, self._least, self._greatest = (
             each[self.owners] for each in (high * 2.0**_HALF + low, shifts, rows, least, greatest)
         )
