@@ -59,8 +59,10 @@ def test_factorize(dtype, size):
 
 
 @pytest.mark.parametrize("size", [50, 1000, 2**40])  # 1000 gets slots at the third batch
-def test_totals_over_many_batches(monkeypatch, size):
+@pytest.mark.parametrize("most_dense", [0, 3000])  # with 0, only weights can earn slots
+def test_totals_over_many_batches(monkeypatch, size, most_dense):
     monkeypatch.setattr(totals, "_MOST_HELD", 64)
+    monkeypatch.setattr(totals, "_MOST_DENSE", most_dense)
     rng, sums, expected = (
         np.random.default_rng(0),
         totals.Totals(3, size),

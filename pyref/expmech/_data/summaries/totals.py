@@ -12,6 +12,8 @@ from .queries import Tally
 
 #: Up to this many keys, every one gets a slot, once there is a row to every so many of them.
 _MOST_DENSE, _KEYS_A_ROW = 1 << 22, 32
+#: So do more, once there is a row with a weight to so many: merging those takes as much memory.
+_KEYS_A_WEIGHT = 6
 #: Otherwise rows are held until there are this many, and then merged.
 _MOST_HELD = 1 << 24
 #: Several threads may each hold those of some parts, so between parts they are merged sooner.
@@ -84,15 +86,11 @@ class Totals:
         self._weighted: list[tuple[Integers, NDArray[Any]]] = []
         #: The entries in those two lists, and how many of them the last merge left.
         self._held = self._merged = 0
+        #: The entries that have come with a weight since then.
+        self._weights = 0
 
     def add(self, keys: Integers, weights: NDArray[Any] | None) -> None:
         """Add rows. Weights that are Python integers make every total one."""
-        slots, rows = self._groups * self._size, self._held + len(keys)
-        if self._dense is None and slots <= min(_MOST_DENSE, _KEYS_A_ROW * rows):
-            held = self.nonzero() if self._held else None
-            self._dense = np.zeros(slots, np.int64)
-            if held is not None:
-                self.add(*held)
         if self._dense is not None:
             if weights is not None and weights.dtype == object:
                 self._dense = self._dense.astype(object, copy=False)
@@ -102,12 +100,24 @@ class Totals:
             self._unweighted.append(keys)
         else:
             self._weighted.append((keys, weights))
+            self._weights += len(keys)
         self._held += len(keys)
+        affordable = max(min(_MOST_DENSE, _KEYS_A_ROW * self._held), _KEYS_A_WEIGHT * self._weights)
+        if self._groups * self._size <= affordable:
+            self._make_dense()
         self._merge_beyond(_MOST_HELD)
+
+    def _make_dense(self) -> None:
+        self._dense = np.zeros(self._groups * self._size, np.int64)
+        while self._unweighted:
+            self.add(self._unweighted.pop(), None)
+        while self._weighted:
+            self.add(*self._weighted.pop())
 
     def _merge_beyond(self, most_held: int) -> None:
         if self._dense is None and self._held > max(most_held, 2 * self._merged):
             self._held = self._merged = len(self.nonzero()[0])
+            self._weights = 0
 
     def make_room(self) -> None:
         """Get ready for another part's rows."""
