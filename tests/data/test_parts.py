@@ -273,7 +273,7 @@ expmech.mode(visits(), column=1, person=0, candidates=["a"], epsilon=1)
 ON_A_SMALL_DISK = """
 file = expmech.TableFile("t.csv", content=b"id,x\\n" + b"1,a\\n" * 600_000)
 table = expmech.PrivateTable(file, person="id", epsilon=1)
-for room in (0, 10**6, 600_000 * 10 - 1000, resource.RLIM_INFINITY):
+for room in (0, 10**6, 600_000 * 3 - 1000, resource.RLIM_INFINITY):
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
     try:
         table.mode("x", candidates=["a"], epsilon=1)
@@ -316,3 +316,13 @@ def test_no_other_folder_stands_in_for_the_one_that_is_named(monkeypatch, tmp_pa
         code, out, error = run("median", path, "--column", "x", "--person", "id", "--epsilon", 1)
     assert (code, out) == (2, "")
     assert "missing: No such file or directory" in error
+
+
+@pytest.mark.parametrize("bits", [7, 15, 31, 62])
+def test_ids_at_the_ends_of_a_type_stay_apart_in_batches_of_any_width(bits):
+    end = 2**bits
+    who = [0, 1, end - 1, -end, end, 0, -end - 1, -1, end - 1, end, -end, -end, 1, 1]
+    with small_parts(batch_rows=2):
+        source = Source(iter([{"id": each, "x": "a"} for each in who]), "id")
+        (summary,) = source.summarise([LabelCounts("x", ["a"])])
+    assert summary.tallies[0].total.tolist() == [len(set(who))]

@@ -146,6 +146,8 @@ class Coded(Segment):
 
     def distinct(self) -> tuple[Values, Codes]:
         values, codes = self._categories.distinct()
+        if np.array_equal(codes, np.arange(len(codes))):  # as it is unless some were merged
+            return values, self._codes.astype(np.int64, copy=False)
         return values, take(codes, self._codes, -1)
 
     def ids(self) -> tuple[Values, Codes]:

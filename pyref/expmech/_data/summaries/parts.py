@@ -47,6 +47,11 @@ def _by_bucket(buckets: NDArray[np.uint8]) -> tuple[Integers, Integers]:
     return buckets.argsort(kind="stable"), np.append(0, counts.cumsum())
 
 
+def _narrowed(keys: Integers) -> NDArray[np.signedinteger[Any]]:
+    """The keys in as few bytes as hold them all. They are then quicker to shuffle and to store."""
+    return keys.astype(np.min_scalar_type(min(keys.min(), ~keys.max())), copy=False)
+
+
 def _texts_by_bucket(
     ids: Ids, buckets: NDArray[np.uint8]
 ) -> tuple[Integers, Integers, NDArray[np.uint8], Integers]:
@@ -164,7 +169,7 @@ class Parts:
         keys, offsets, characters, first_texts = _texts_by_bucket(ids, buckets)
         columns: dict[Pile, NDArray[Any]] = {
             self._kinds: ids.kinds.take(order) if ids.kinds.any() else ids.kinds,
-            self._keys: keys.take(order),
+            self._keys: _narrowed(keys).take(order),
         }
         for field, pile in self._numbers.items():
             first, *others = blocks = batch.numbers(field)

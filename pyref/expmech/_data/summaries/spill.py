@@ -3,6 +3,7 @@
 Only its owner can open the file, and the system frees it when the process ends, however it ends.
 """
 
+import math
 import os
 import tempfile
 import threading
@@ -62,28 +63,31 @@ class Spill:
             file.write(data.data)
         return start
 
-    def read(self, place: Place, start: int, into: NDArray[np.uint8]) -> None:
-        """Fill an array with bytes that were kept together, from the one at `start` on."""
+    def read(self, place: Place, start: int, size: int) -> NDArray[np.uint8]:
+        """So many of some bytes that were kept together, from the one at `start` on."""
         if not isinstance(place, int):
-            into[:] = place[start : start + len(into)]
-            return
+            return place[start : start + size]
         with self._opened() as file:
             file.seek(place + start)
-            if file.readinto(into.data) != len(into):
+            if len(data := file.read(size)) != size:
                 raise OSError(0, "The file was cut short")
+        return np.frombuffer(data, np.uint8)
 
 
 class Pile:
-    """Arrays of one type in a spill. Each is a *run*, whose items are sorted by bucket."""
+    """Arrays in a spill. Each is a *run*, whose items are sorted by bucket.
+
+    All are read as one type, but a run of integers may be stored in a narrower one.
+    """
 
     def __init__(self, spill: Spill, dtype: Any) -> None:
         self._spill, self._dtype = spill, np.dtype(dtype)
-        self._places: list[Place] = []
+        self._runs: list[tuple[Place, np.dtype[Any]]] = []
         self._starts: list[Integers] = []
 
     def add(self, items: NDArray[Any], starts: Integers) -> None:
         """Add a run. `starts` has where each bucket starts in it, and then where the last ends."""
-        self._places.append(self._spill.keep(items.ravel().view(np.uint8)))
+        self._runs.append((self._spill.keep(items.ravel().view(np.uint8)), items.dtype))
         self._starts.append(starts)
 
     def before(self, bucket: int) -> Integers:
@@ -91,7 +95,7 @@ class Pile:
         return np.array([starts[bucket] for starts in self._starts])
 
     def bytes_before(self) -> Integers:
-        """For each bucket and for the end, how many bytes come before it in all the runs."""
+        """For each bucket and for the end, how many bytes the items before it take once read."""
         items: Integers = np.sum(self._starts, axis=0)
         items *= self._dtype.itemsize
         return items
@@ -99,10 +103,13 @@ class Pile:
     def read(self, buckets: range) -> NDArray[Any]:
         """The items of some buckets, run after run."""
         starts = self.before(buckets.start)
-        counts, size = self.before(buckets.stop) - starts, self._dtype.itemsize
+        counts, width = self.before(buckets.stop) - starts, math.prod(self._dtype.shape)
         items = np.empty(counts.sum(), self._dtype)
-        rest = items.ravel().view(np.uint8)
-        for place, start, count in zip(self._places, starts.tolist(), counts.tolist(), strict=True):
-            self._spill.read(place, start * size, rest[: count * size])
-            rest = rest[count * size :]
+        rest = items.ravel()
+        for (place, dtype), start, count in zip(
+            self._runs, (starts * width).tolist(), (counts * width).tolist(), strict=True
+        ):
+            size = dtype.itemsize
+            rest[:count] = self._spill.read(place, start * size, count * size).view(dtype)
+            rest = rest[count:]
         return items
