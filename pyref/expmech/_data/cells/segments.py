@@ -52,7 +52,11 @@ def factorize(values: NDArray[Any]) -> tuple[NDArray[Any], Codes]:
             present = np.zeros(high - low + 1, bool)
             present[offsets] = True
             found = np.flatnonzero(present)
-            return found + low, offsets if present.all() else (present.cumsum() - 1).take(offsets)
+            if len(found) == len(present):
+                return found + low, offsets
+            codes = np.empty(len(present), np.int64)
+            codes[found] = np.arange(len(found))
+            return found + low, codes.take(offsets)
     if len(values) < _FEW_ROWS or values.dtype.kind == "b":
         return np.unique(values, return_inverse=True)
     return hashed(values)
