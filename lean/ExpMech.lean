@@ -29,6 +29,7 @@ public import ExpMech.Picks.Guarantees
 public import ExpMech.Privacy.Incentives
 public import ExpMech.Privacy.Sequential
 public import ExpMech.Quantiles.Coverage
+public import ExpMech.Quantiles.Groups
 public import ExpMech.Quantiles.Guarantees
 public import ExpMech.Quantiles.Misses
 public import ExpMech.Running.Feed

@@ -217,3 +217,13 @@ def test_a_planted_fault_is_caught(laws_of, monkeypatch, fault):
     function, faulty, job = FAULTS[fault]
     plant(monkeypatch, function, faulty)
     assert losses(laws_of, job, "replace", 2, "rho")["rho"] > 1.25
+
+
+@pytest.mark.parametrize("shape", ["rows", "people"])
+def test_a_quartile_pays_less_than_two_whole_steps(laws_of, monkeypatch, shape):
+    """In ρ it pays half of what a median does."""
+    parameters, values, _ = JOBS["median"]
+    monkeypatch.setitem(JOBS, "quantile", (parameters | {"q": 0.25}, values, {"rho": [[50] * 4]}))
+    groups, max_groups = SHAPES[shape]
+    loss = losses(laws_of, "quantile", "replace", max_groups, "rho", groups)
+    assert 0.8 < loss["rho"] <= 1 + 1e-9

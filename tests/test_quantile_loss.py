@@ -4,6 +4,7 @@ A release is run on one table, and then on the other with each step made to repe
 both have the same steps, and each step's greatest loss is computed from what it was given.
 """
 
+from fractions import Fraction
 from random import Random
 
 import numpy as np
@@ -17,10 +18,12 @@ from expmech._sampling import above, geometric, runs
 from .crosscheck.planting import plant
 
 SIZE, EPSILON = 12, 4
+#: The orders of Rényi divergence that are checked.
+ORDERS = [1.01, 2, 8]
 
 
 def draw_law(scores, ends, mass_before, rate):
-    weights = scores.repeat(np.diff(ends)) * rate[0] / rate[1] + np.log(np.diff(mass_before))
+    weights = scores.repeat(np.diff(ends)) * (rate[0] / rate[1]) + np.log(np.diff(mass_before))
     return weights - np.logaddexp.reduce(weights)
 
 
@@ -41,14 +44,31 @@ def greatest_ratio(one, other):
     return (one[possible] - other[possible]).max()
 
 
+def epsilon_lost(one, other, rate):
+    """A step has a law; or it has counts, and the rate of their noise."""
+    return greatest_ratio(one, other) if rate is None else rate * np.abs(one - other).sum()
+
+
+def rho_lost(one, other, rate, order):
+    """A step's Rényi divergence, over its order."""
+    if rate is not None:
+        noise = np.arange(-(reach := int(60 / rate)), reach + 1)
+        scale = np.log(np.tanh(rate / 2))
+        laws = (scale - rate * np.abs(noise - shift) for shift in (one - other)[one != other])
+        return sum(rho_lost(law, scale - rate * np.abs(noise), None, order) for law in laws)
+    possible = one > -np.inf
+    moment = np.logaddexp.reduce(order * one[possible] - (order - 1) * other[possible])
+    return moment / (order - 1) / order
+
+
 @pytest.fixture
 def loss(monkeypatch):
-    """The sum of the steps' greatest losses, as a share of ε, and the kinds of step."""
+    """The sum of the steps' losses, as a share of the budget, and the kinds of step."""
     earlier, steps, rates = [], [], []
 
-    def step(kind, given, outcome):
+    def step(kind, given, outcome, rate=None):
         outcome = earlier[len(steps)][2] if earlier else outcome
-        steps.append((kind, given, outcome))
+        steps.append((kind, given, outcome, rate))
         return outcome
 
     def draw(real, *arguments):
@@ -64,12 +84,12 @@ def loss(monkeypatch):
 
     def count(real, *arguments):
         centre = real(*arguments)
-        return step("count", np.array([centre * rates[-1]]), centre)
+        return step("count", np.array([centre]), centre, rates[-1])
 
     def after_count(real, *arguments):
         drawn = real(*arguments)
         return (
-            step("bins", drawn.counts * rates[-1], drawn) if isinstance(drawn, BinNoise) else drawn
+            step("bins", drawn.counts, drawn, rates[-1]) if isinstance(drawn, BinNoise) else drawn
         )
 
     monkeypatch.setattr(quantile_request, "SPREAD_POINTS", 4)
@@ -79,23 +99,20 @@ def loss(monkeypatch):
     plant(monkeypatch, Sizing.count, count)
     plant(monkeypatch, Sizing.draw, after_count)
 
-    def loss(q, rows, other_rows, neighbors, **grouping):
+    def loss(q, rows, other_rows, neighbors, rho=None, **grouping):
+        budget = {"epsilon": EPSILON} if rho is None else {"rho": rho}
         steps.clear()
         for each in (rows, other_rows):
             earlier[:] = steps
             steps.clear()
-            terms = {
-                "epsilon": EPSILON,
-                "neighbors": neighbors,
-                "random_bytes": Random(1).randbytes,
-            }
-            table = expmech.PrivateTable(each, person=0, **terms)
-            table.quantile(2, q, candidates=range(SIZE), epsilon=EPSILON, **grouping)
-        total = sum(
-            np.abs(one - other).sum() if kind in ("count", "bins") else greatest_ratio(one, other)
-            for (kind, one, _), (_, other, _) in zip(earlier, steps, strict=True)
-        )
-        return total / EPSILON, {kind for kind, _, _ in steps}
+            terms = {"neighbors": neighbors, "random_bytes": Random(1).randbytes}
+            table = expmech.PrivateTable(each, person=0, **terms, **budget)
+            table.quantile(2, q, candidates=range(SIZE), **budget, **grouping)
+        both = [(one[1], other[1], one[3]) for one, other in zip(earlier, steps, strict=True)]
+        kinds = {kind for kind, *_ in steps}
+        if rho is None:
+            return sum(epsilon_lost(*each) for each in both) / EPSILON, kinds
+        return max(sum(rho_lost(*each, order) for each in both) for order in ORDERS) / rho, kinds
 
     return loss
 
@@ -143,3 +160,16 @@ def test_pooled_bins(loss, neighbors):
     )
     assert set().union(*seen) == {"count", "walk", "draw", "bins"}
     assert 0.85 < max(losses) <= 1 + 1e-9
+
+
+@pytest.mark.parametrize("new_groups", ["abc", "def"])
+def test_pooled_bins_in_rho(loss, new_groups):
+    """A person is replaced within their groups, or by someone in others."""
+    groups = "abcdefghijkl"
+    grouping = {"by": 1, "groups": list(groups), "max_groups": 2, "rho": Fraction(1, 8)}
+    tables = pairs(crowd(150, groups), "replace", "abc", new_groups)
+    losses, seen = zip(
+        *(loss([0.25, 0.5, 0.75], *p, "replace", **grouping) for p in tables), strict=True
+    )
+    assert set().union(*seen) == {"count", "walk", "draw", "bins"}
+    assert 0.55 < max(losses) <= 1 + 1e-9

@@ -240,3 +240,15 @@ def test_an_answer_of_0_2_replays_for_labels_that_are_now_refused(tmp_path):
     with pytest.raises(ParameterError, match="overlap"):
         mode(name="new")
     assert opened.spent == 1
+
+
+def test_grouped_quantiles_from_before_0_3_replay_at_the_cost_that_they_had(tmp_path):
+    ledger = shutil.copy(OF_0_2.with_name("grouped-quantiles.ledger"), tmp_path)
+    table = PrivateTable([], one_row_each=True, rho=1, ledger=ledger)
+    ask = partial(table.quantile, 1, bounds=(0, 100), step=1, by=0, groups=["a", "b"])
+    quartiles = ask([0.25, 0.5, 0.75], rho=0.25, name="quartiles")
+    assert (quartiles.value, quartiles.replayed) == ({"a": [40, 40, 40], "b": None}, True)
+    assert float(quartiles.guarantee.epsilon) == pytest.approx(3.754053347)
+    old, new = (ask(0.25, epsilon=1, name=name) for name in ("lower", "new"))
+    assert (old.replayed, old.guarantee.rho) == (True, Fraction(1, 8))
+    assert (new.replayed, new.guarantee.rho) == (False, Fraction(1, 16))

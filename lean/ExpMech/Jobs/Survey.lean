@@ -6,7 +6,7 @@ Authors: The expmech project
 module
 
 public import ExpMech.Counts.Guarantees
-public import ExpMech.Quantiles.Release
+public import ExpMech.Quantiles.Groups
 
 /-!
 # The README's example

@@ -126,11 +126,17 @@ theorem Plan.between_sublist (plan : Plan) (levels : List ℚ) :
   exacts [(List.dropLast_sublist _).trans (List.tail_sublist _), List.dropLast_sublist _,
     List.tail_sublist _, .refl _]
 
-theorem Plan.draw_spends {plan : Plan} (valid : plan.Valid job.levels)
-    (levels : AreLevels job.levels) (pos : ∀ c, 0 < job.mass c) (hε : 0 < ε) (rungs : List ℕ) :
-    Spends (RowAdj job.relation) (plan.draw job rungs ε) ε (plan.cost job) := by
+/-- A plan costs what its walks do, under either relation, and what its method does. -/
+theorem Plan.draw_spends_of {plan : Plan} {cost : Currency → ℚ} (valid : plan.Valid job.levels)
+    (levels : AreLevels job.levels) (hε : 0 < ε) (rungs : List ℕ)
+    (method : plan.between job.levels ≠ [] → 0 < plan.inner → plan.method.Valid → ∀ low high,
+      Spends (RowAdj rel) (plan.method.draw { job with levels := plan.between job.levels } low high
+        (plan.inner * ε)) ε cost) :
+    Spends (RowAdj rel) (plan.draw job rungs ε) ε fun currency ↦
+      currency.price (1 / 2) (plan.low.getD 0) + (currency.price (1 / 2) (plan.high.getD 0) +
+        if plan.between job.levels = [] then 0 else cost currency) := by
   have walk {behind q share} (nested : Nested behind) (h₀ : 0 ≤ q) (h₁ : q ≤ 1) (hs : 0 < share)
-      (rungs) : Spends (RowAdj job.relation) (drawRung behind rungs q plan.shift (share * ε)) ε
+      (rungs) : Spends (RowAdj rel) (drawRung behind rungs q plan.shift (share * ε)) ε
         (·.price (1 / 2) share) :=
     (drawRung_guarantee nested h₀ h₁ (mul_pos hs hε) rungs _).spends hs.le (by norm_num)
       (by simp [div_eq_inv_mul])
@@ -140,9 +146,14 @@ theorem Plan.draw_spends {plan : Plan} (valid : plan.Valid job.levels)
         (valid.2.1 share hs) _).bind fun high ↦ ?_
   by_cases hm : plan.between job.levels = [] <;> simp only [hm, ↓reduceIte]
   · exact .pure _
-  obtain ⟨inner, method⟩ := valid.2.2 hm
-  exact (Method.draw_guarantee (job := { job with levels := plan.between job.levels }) method hm
-    (levels.sublist (plan.between_sublist _)) pos (mul_pos inner hε) low high).spends inner.le
-      (Method.rhoFactor_nonneg _ _ _) rfl
+  exact method hm (valid.2.2 hm).1 (valid.2.2 hm).2 low high
+
+theorem Plan.draw_spends {plan : Plan} (valid : plan.Valid job.levels)
+    (levels : AreLevels job.levels) (pos : ∀ c, 0 < job.mass c) (hε : 0 < ε) (rungs : List ℕ) :
+    Spends (RowAdj job.relation) (plan.draw job rungs ε) ε (plan.cost job) :=
+  Plan.draw_spends_of valid levels hε rungs fun hm inner method low high ↦
+    (Method.draw_guarantee (job := { job with levels := plan.between job.levels }) method hm
+      (levels.sublist (plan.between_sublist _)) pos (mul_pos inner hε) low high).spends inner.le
+        (Method.rhoFactor_nonneg _ _ _) rfl
 
 end Oracle

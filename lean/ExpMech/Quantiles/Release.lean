@@ -11,11 +11,10 @@ public import ExpMech.Quantiles.Plan
 /-!
 # The quantile job is private
 
-Each theorem goes from neighbouring tables, for rows or people and under either relation, to all
+The theorem goes from neighbouring tables, for rows or people and under either relation, to all
 that the running program draws. It holds for every valid choice of the job's public fields.
 
 * `ExpMech.quantileRelease_guarantee`: the job on a whole table.
-* `ExpMech.groupedQuantiles_guarantee`: the job on each group, perhaps after pooled quantiles.
 -/
 
 @[expose] public section
@@ -28,51 +27,65 @@ namespace Oracle
 
 instance : Nonempty QuantileAnswer := ⟨⟨none, .withheld, []⟩⟩
 
-section Points
+theorem getD_nonneg {share : Option ℚ} (pos : ∀ s ∈ share, 0 < s) : 0 ≤ share.getD 0 := by
+  rcases share with _ | s
+  exacts [le_rfl, (pos s rfl).le]
 
-variable {job : QuantileJob} (levels : AreLevels job.levels) (pos : ∀ c, 0 < job.mass c)
-  (hε : 0 < ε) (rungs : List ℕ) (edges : Option (List ℕ))
-include levels pos hε
+theorem count_spends {rel : Relation} {share : ℚ} (hs : 0 < share) (hε : 0 < ε) :
+    Spends (RowAdj rel) (fun z : List ℕ ↦ drawGeometric (share * ε) z.length) ε
+      (·.price (1 / 2) share) := by
+  have size := drawGeometric_guarantee (adj := RowAdj rel)
+    (f := fun z : List ℕ ↦ z.length) (w := 1) (mul_pos hs hε) fun z z' hz ↦ by
+      simpa using (Rat.cast_le (K := ℝ)).2 (hz.abs_countP_sub_le fun _ ↦ true)
+  rw [mul_one] at size
+  exact size.spends hs.le (by norm_num) (by simp [div_eq_inv_mul])
 
-theorem Sizing.draw_spends {sizing : Sizing} (bins : ∀ share ∈ sizing.bins, 0 < share)
-    (plans : ∀ entry ∈ sizing.plans, entry.2.Valid job.levels) (count : ℤ) :
-    Spends (RowAdj job.relation) (sizing.draw job rungs edges count ε) ε (sizing.cost job) := by
-  have binned (currency : Currency) :
-      currency.price _ (sizing.bins.getD 0) ≤ sizing.cost job currency :=
-    le_greatest List.mem_cons_self
+theorem bins_spends (rel : Relation) (cuts : List ℕ) {share : ℚ} (hs : 0 < share) (hε : 0 < ε) :
+    Spends (RowAdj rel) (fun z : List ℕ ↦ drawCounts (cuts.length + 1) 1
+      (share * ε / countsMoved rel 1) (z.map fun x ↦ [cuts.countP (· ≤ x)])) ε
+      (·.price (1 / (2 * countsMoved rel 1)) share) :=
+  ((drawCounts_guarantee_of_epsilon rel _ one_pos (mul_pos hs hε)).comap
+    (List.map _) fun _ _ hz ↦ RowAdj.map hz _).spends hs.le (by positivity)
+      (by simp [div_eq_inv_mul])
+
+/-- The draws after a noisy count cost the most of what the bins and the plans do. -/
+theorem Sizing.draw_spends_of {job : QuantileJob} {rel : Relation} {sizing : Sizing}
+    {binned : Currency → ℚ} {planned : Plan → Currency → ℚ} (hε : 0 < ε) (rungs : List ℕ)
+    (edges : Option (List ℕ)) (nonneg : ∀ currency, 0 ≤ binned currency)
+    (bins : ∀ cuts : List ℕ, ∀ share ∈ sizing.bins, Spends (RowAdj rel) (fun z : List ℕ ↦
+      drawCounts (cuts.length + 1) 1 (share * ε / countsMoved job.relation 1)
+        (z.map fun x ↦ [cuts.countP (· ≤ x)])) ε binned)
+    (plans : ∀ entry ∈ sizing.plans,
+      Spends (RowAdj rel) (entry.2.draw job rungs ε) ε (planned entry.2)) (count : ℤ) :
+    Spends (RowAdj rel) (sizing.draw job rungs edges count ε) ε fun currency ↦
+      greatest (binned currency :: sizing.plans.map (planned ·.2 currency)) := by
   unfold Sizing.draw
   split
   case h_1 cuts share _ used =>
-    have hs := bins share used
-    rw [used] at binned
-    exact ((((drawCounts_guarantee_of_epsilon job.relation _ one_pos (mul_pos hs hε)).comap
-      (List.map _) fun _ _ hz ↦ RowAdj.map hz _).map _).spends hs.le (by positivity)
-        (by simp [div_eq_inv_mul])).mono hε.le binned
+    exact ((bins cuts share used).map _).mono hε.le fun _ ↦ le_greatest List.mem_cons_self
   have chosen (found : Option (Option ℤ × Plan)) (mem : ∀ entry ∈ found, entry ∈ sizing.plans) :
-      Spends (RowAdj job.relation) (fun z ↦ found.elim (pure .withheld) (·.2.draw job rungs ε z)) ε
-        (sizing.cost job) := by
+      Spends (RowAdj rel) (fun z ↦ found.elim (pure .withheld) (·.2.draw job rungs ε z)) ε
+        fun currency ↦ greatest (binned currency :: sizing.plans.map (planned ·.2 currency)) := by
     rcases found with _ | entry
-    · refine (Spends.pure Outcome.withheld).mono hε.le fun currency ↦
-        (currency.price_nonneg (by positivity) ?_).trans (binned currency)
-      rcases used : sizing.bins with _ | share
-      exacts [le_rfl, (bins share used).le]
-    refine (Plan.draw_spends (plans entry (mem _ rfl)) levels pos hε rungs).mono hε.le
+    · exact (Spends.pure Outcome.withheld).mono hε.le fun currency ↦
+        (nonneg currency).trans (le_greatest List.mem_cons_self)
+    refine (plans entry (mem _ rfl)).mono hε.le
       fun currency ↦ le_greatest (List.mem_cons_of_mem _ ?_)
-    exact List.mem_map_of_mem (f := fun e : Option ℤ × Plan ↦ e.2.cost job currency) (mem _ rfl)
+    exact List.mem_map_of_mem (f := fun e : Option ℤ × Plan ↦ planned e.2 currency) (mem _ rfl)
   exact chosen _ fun _ found ↦ List.mem_of_find?_eq_some found
 
-theorem Strategy.draw_spends {strategy : Strategy} (valid : strategy.Valid job.levels) :
+theorem Strategy.draw_spends {job : QuantileJob} (levels : AreLevels job.levels)
+    (pos : ∀ c, 0 < job.mass c) (hε : 0 < ε) (rungs : List ℕ) (edges : Option (List ℕ))
+    {strategy : Strategy} (valid : strategy.Valid job.levels) :
     Spends (RowAdj job.relation) (strategy.draw job rungs edges ε ·) ε (strategy.cost job) := by
   rcases strategy with plan | sizing
   · exact (Plan.draw_spends valid levels pos hε rungs).map _
-  have size := drawGeometric_guarantee (adj := RowAdj job.relation)
-    (f := fun z : List ℕ ↦ z.length) (w := 1) (mul_pos valid.1 hε) fun z z' hz ↦ by
-      simpa using (Rat.cast_le (K := ℝ)).2 (hz.abs_countP_sub_le fun _ ↦ true)
-  rw [mul_one] at size
-  exact (size.spends (factor := 1 / 2) valid.1.le (by norm_num) (by simp [div_eq_inv_mul])).bind
-    fun count ↦ (Sizing.draw_spends levels pos hε rungs edges valid.2.1 valid.2.2 count).map _
-
-end Points
+  refine (count_spends valid.1 hε).bind fun count ↦ Spends.map ?_ _
+  refine Sizing.draw_spends_of (planned := (·.cost job)) hε rungs edges
+    (Currency.price_nonneg (by positivity) (getD_nonneg valid.2.1)) (fun cuts share used ↦ ?_)
+    (fun entry mem ↦ Plan.draw_spends (valid.2.2 entry mem) levels pos hε rungs) count
+  rw [show sizing.bins = some share from used]
+  exact bins_spends _ cuts (valid.2.1 share used) hε
 
 namespace QuantileRelease
 
@@ -124,39 +137,5 @@ theorem quantileRelease_guarantee (valid : job.Valid) (pos : ∀ c, 0 < job.mass
     Guarantees (TableAdj job.unit job.relation) (job.run ε ·) (job.cost .epsilon * ε)
       (job.cost .rho * ε ^ 2) :=
   (job.run_spends valid pos hε none).guarantees
-
-/-- The quantile job on each public group has the guarantee that the oracle computes for it,
-however many groups there are. That covers the pooled quantiles, and the small groups that are
-counted in the bins between them. Each unit keeps at most g groups, by a rule that sees only its id
-and its own cells. -/
-theorem groupedQuantiles_guarantee (valid : job.Valid) (pos : ∀ c, 0 < job.mass c) (hε : 0 < ε)
-    {pooling : Option Pooling} (pooled : ∀ p ∈ pooling, p.Valid)
-    {keep : Option ℕ → List (ℕ × Option ℚ) → List ℕ} (hk : IgnoresOrder keep) {g : ℕ} (hg : 0 < g)
-    (few : ∀ p cells, (keep p cells).length ≤ g) (groups : ℕ) :
-    Guarantees (TableAdj job.unit job.relation) (job.runGroups pooling keep g groups ε)
-      (job.groupsCost pooling g .epsilon * ε) (job.groupsCost pooling g .rho * ε ^ 2) := by
-  have changed : 0 < changes job.relation := by cases job.relation <;> decide
-  have share : 0 < ε / epsilonFactor g job.relation :=
-    div_pos hε (Nat.cast_pos.2 (Nat.mul_pos changed hg))
-  have each (edges) : Spends (TableAdj job.unit job.relation)
-      (grouped job.unit keep groups (job.inGroup.run (ε / epsilonFactor g job.relation) · edges)) ε
-      fun currency ↦ currency.price (1 / g) 1 * job.inGroup.cost currency := by
-    obtain ⟨nonneg, one⟩ := job.inGroup.run_spends valid pos share edges
-    have := nonneg .epsilon
-    have := nonneg .rho
-    refine ⟨fun currency ↦ mul_nonneg (currency.price_nonneg (by positivity) zero_le_one)
-      (nonneg _),
-      (grouped_guarantee (unit := job.unit) one (by positivity) (by positivity)
-        (fun _ _ h ↦ congrArg _ (job.inGroup.run_perm h _ _)) hk few job.relation groups).mono
-          (le_of_eq ?_) (le_of_eq ?_)⟩ <;>
-      simp only [Currency.price, epsilonFactor, rhoFactor] <;> push_cast <;> field_simp
-  refine Spends.guarantees (cost := job.groupsCost pooling g) <|
-    .bind ?_ fun _ ↦ (each _).map _
-  rcases pooling with _ | pooling
-  · exact .pure _
-  have most := Nat.mul_pos hg valid.2.2.2
-  exact ((Plan.draw_spends (job := { job.toQuantileJob with levels := pooling.levels })
-    (pooled _ rfl).2 (pooled _ rfl).1 pos (div_pos hε (Nat.cast_pos.2 most)) job.rungs).points
-      job.unit (job.pooledPoints_ignoresOrder hk groups) most _).map _
 
 end ExpMech

@@ -7,6 +7,7 @@ module
 
 public import ExpMech.Instances.QuantileJob
 public import ExpMech.Quantiles.Coverage
+public import ExpMech.Quantiles.Groups
 public import ExpMech.Quantiles.Misses
 
 /-!
@@ -51,9 +52,9 @@ theorem groupedQuantiles_guarantee (valid : job.Valid) (pos : ∀ c, 0 < job.mas
 theorem groupedQuantiles_guarantee.witness :
     Guarantees (TableAdj .person .replace)
       (adaptive.runGroups (some ⟨adaptive.levels, walking⟩) (fun p _ ↦ [0, p.getD 0 % 50]) 2 50 1)
-      (19 / 10) (221 / 800) := by
+      (19 / 10) (139 / 800) := by
   have cost : adaptive.groupsCost (some ⟨adaptive.levels, walking⟩) 2 .epsilon = 19 / 10 ∧
-      adaptive.groupsCost (some ⟨adaptive.levels, walking⟩) 2 .rho = 221 / 800 := by decide +kernel
+      adaptive.groupsCost (some ⟨adaptive.levels, walking⟩) 2 .rho = 139 / 800 := by decide +kernel
   exact (Statements.groupedQuantiles_guarantee (job := adaptive)
     (pooling := some ⟨adaptive.levels, walking⟩) (keep := fun p _ ↦ [0, p.getD 0 % 50])
     (by decide +kernel) (fun _ ↦ one_pos) one_pos (by decide +kernel) (fun _ _ _ _ ↦ rfl) two_pos

@@ -115,6 +115,37 @@ def cost (job : QuantileJob) (currency : Currency) : Strategy → Rat
 
 end Strategy
 
+/-! The draws within a group have the rates of `addRemove`. Each `replacedCost` is what those same
+draws cost if a point is replaced. -/
+
+/-- The share that a draw for the level `q` then spends. -/
+def replacedShare (share q : Rat) : Rat := share / quantileSensitivity .addRemove q
+
+/-- What a method with this share then costs. -/
+def Method.replacedCost (levels : List Rat) (share : Rat) (currency : Currency) : Method → Rat
+  | .joint => currency.price (1 / 8) share
+  | .split =>
+    (levels.map fun q => currency.price (1 / 8) (replacedShare (share / levels.length) q)).sum
+  | .tree depth => currency.price (1 / (2 * countsMoved .replace depth)) (2 * share)
+  | .flip => currency.price (1 / 2) (replacedShare share (levels.headD 0))
+  | .orNone _ => currency.price (1 / 8) (replacedShare share (levels.headD 0))
+
+/-- What a plan then costs. The walks cost no more. -/
+def Plan.replacedCost (plan : Plan) (levels : List Rat) (currency : Currency) : Rat :=
+  currency.price (1 / 2) (plan.low.getD 0) + (currency.price (1 / 2) (plan.high.getD 0) +
+    if plan.between levels = [] then 0
+    else plan.method.replacedCost (plan.between levels) plan.inner currency)
+
+/-- The most that the draws after a noisy count then cost. -/
+def Sizing.replacedCost (sizing : Sizing) (levels : List Rat) (currency : Currency) : Rat :=
+  greatest (currency.price (1 / 4) (2 * sizing.bins.getD 0) ::
+    sizing.plans.map (·.2.replacedCost levels currency))
+
+/-- The most that a strategy then costs. The noisy count costs no more. -/
+def Strategy.replacedCost (levels : List Rat) (currency : Currency) : Strategy → Rat
+  | .fixed plan => plan.replacedCost levels currency
+  | .sized sizing => currency.price (1 / 2) sizing.share + sizing.replacedCost levels currency
+
 /-- The public choices of the quantile job. -/
 structure QuantileRelease extends QuantileJob where
   /-- How the table, or each group, is answered. -/
@@ -202,11 +233,25 @@ def runGroups (pooling : Option Pooling) (keep : Option Nat → List (Nat × Opt
   .mk pooled <$>
     grouped job.unit keep groups (job.inGroup.run each · (pooled.bind (·.binEdges))) table
 
+/-- What the job within one group costs if a person is replaced there. -/
+def replacedCost (currency : Currency) : Rat :=
+  job.strategy.replacedCost job.levels currency +
+    (job.levels.map fun q =>
+      2 * currency.price (1 / 8) (replacedShare (job.endShare.getD 0) q)).sum
+
+/-- What the groups' own draws cost. Under `replace` each group runs at ε/(2g), and their ρ is
+g·max(2c₁, c₂), where one group costs c₁ if a person is added or removed and c₂ if replaced. -/
+def ownCost (maxGroups : Nat) (currency : Currency) : Rat :=
+  match currency, job.relation with
+  | .epsilon, _ => job.inGroup.cost .epsilon
+  | .rho, .addRemove => job.inGroup.cost .rho / maxGroups
+  | .rho, .replace => max (2 * job.inGroup.cost .rho) (job.replacedCost .rho) / (4 * maxGroups)
+
 /-- What the job costs with groups. -/
 def groupsCost (pooling : Option Pooling) (maxGroups : Nat) (currency : Currency) : Rat :=
   (pooling.elim 0 fun pooling =>
     pooling.plan.cost { job.toQuantileJob with levels := pooling.levels } currency) +
-  currency.price (1 / maxGroups) 1 * job.inGroup.cost currency
+  job.ownCost maxGroups currency
 
 end QuantileRelease
 

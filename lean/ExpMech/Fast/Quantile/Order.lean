@@ -7,6 +7,7 @@ module
 
 public import ExpMech.Fast.PickOrders
 public import ExpMech.Fast.Quantile.Release
+public import ExpMech.Quantiles.Groups
 public import Oracle.Fast.Quantile.Order
 
 /-!

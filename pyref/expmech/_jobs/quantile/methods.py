@@ -80,6 +80,13 @@ class Method(ABC):
         """Its ρ over its ε²."""
         return RHO_FACTORS["exponential"]
 
+    def replaced_growth(self, setting: Setting) -> Fraction:
+        """How many times that ρ it costs within a group, if a point is replaced there.
+
+        Lean: `Oracle.Method.replacedCost`.
+        """
+        return setting.replaced_growth()
+
     def error(self, setting: Setting, epsilon: Fraction, beta: Fraction) -> float:
         """A bound for a draw for each level (`ExpMech.quantile_accuracy`), on any span."""
         m = len(setting.levels)
@@ -92,6 +99,9 @@ class Joint(Method):
     """One draw over sorted tuples, with a score of sensitivity 1. Lean: `Oracle.drawJoint`."""
 
     name = "joint"
+
+    def replaced_growth(self, setting: Setting) -> Fraction:
+        return Fraction(1)  # its rate is the same under both relations
 
     def draw(
         self, setting: Setting, span: Span, epsilon: Fraction, random_bytes: RandomBytes
@@ -156,6 +166,9 @@ class Tree(Method):
 
     def rho_factor(self, setting: Setting) -> Fraction:
         return Fraction(1, 2 * setting.counts_moved(self.depth))
+
+    def replaced_growth(self, setting: Setting) -> Fraction:
+        return Fraction(2)  # twice as many counts move
 
     def error(self, setting: Setting, epsilon: Fraction, beta: Fraction) -> float:
         """Each count's noise passes t with a chance of at most 2·exp(-rate·t)."""

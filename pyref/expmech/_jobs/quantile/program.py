@@ -118,13 +118,23 @@ class QuantileRelease:
         edges, each = bin_edges(pooled), epsilon * self.scope.share
         return pooled, [self.run(each, tally, random_bytes, edges) for tally in tallies]
 
+    def _own_cost(self, measure: Measure, *, replaced: bool = False) -> Fraction:
+        """What `run` costs. Lean: `cost` and `replacedCost` of `Oracle.QuantileRelease`."""
+        own = self.strategy.cost(self.setting, measure, replaced=replaced)
+        if self.intervals is not None:
+            growth = self.setting.replaced_growth() if replaced else 1
+            each = price(measure, growth * RHO_FACTORS["exponential"], self.intervals.share)
+            own += 2 * len(self.setting.levels) * each
+        return own
+
     def cost(self, measure: Measure) -> Fraction:
         """What `run_groups` costs, as a multiple of ε, or of ε² for ρ."""
-        own = self.strategy.cost(self.setting, measure)
-        if self.intervals is not None:
-            each = price(measure, RHO_FACTORS["exponential"], self.intervals.share)
-            own += 2 * len(self.setting.levels) * each
-        cost = own if measure == "epsilon" else own / self.scope.max_groups
+        scope, cost = self.scope, self._own_cost(measure)
+        if measure == "rho":
+            if scope.groups is not None and scope.neighbors == "replace" and not scope.before_0_3:
+                # g·max(2c₁, c₂), where each group runs at ε/(2g)
+                cost = max(2 * cost, self._own_cost(measure, replaced=True)) / 4
+            cost /= scope.max_groups
         if self.pooling is not None:
             cost += self.pooling.plan.cost(self._pool(self.pooling), measure)
         return cost

@@ -88,10 +88,12 @@ class Quantiles(Job):
 
     def rho_factors(self) -> dict[str, Fraction]:
         cost = max(program.cost("rho") for program in self.tuning.samples)
-        own = {self.mechanism: cost / self._cost**2 * self.scope.max_groups}
+        own = cost / self._cost**2 * self.scope.max_groups
         plain = self.asked is None and not self.tuning.withhold and self.tuning.confidence is None
-        comparable = plain and self.mechanism in RHO_FACTORS and self.grid.is_uniform
-        return RHO_FACTORS if comparable else own
+        if not (plain and self.mechanism in RHO_FACTORS and self.grid.is_uniform):
+            return {self.mechanism: own}
+        paid = own / RHO_FACTORS[self.mechanism]  # groups save the same part with either mechanism
+        return {mechanism: paid * factor for mechanism, factor in RHO_FACTORS.items()}
 
     def query(self) -> BinCounts:
         edges, points = self.grid.edges, self.tuning.max_points

@@ -37,6 +37,13 @@ class Setting:
         """The rate at which one draw for the level q spends `epsilon`."""
         return epsilon / (2 * self.sensitivity(q))
 
+    def replaced_growth(self) -> Fraction:
+        """The ρ of a draw for each level if a point is replaced, over the ρ that their rates spend.
+
+        Lean: `Oracle.replacedShare`.
+        """
+        return sum((self.sensitivity(q) ** -2 for q in self.levels), Fraction(0)) / len(self.levels)
+
     def counts_moved(self, each: int) -> int:
         """How many counts can differ between neighbours, if a point is in `each` of them."""
         return each if self.adds_or_removes else 2 * each

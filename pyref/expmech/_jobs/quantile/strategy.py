@@ -87,12 +87,13 @@ class Plan:
         first = [] if self.low is None else [drawn.low]
         return first + between + ([] if self.high is None else [drawn.high])
 
-    def cost(self, setting: Setting, measure: Measure) -> Fraction:
-        """What its draws cost."""
+    def cost(self, setting: Setting, measure: Measure, *, replaced: bool = False) -> Fraction:
+        """What its draws cost. With `replaced`, the ρ is for a point replaced within a group."""
         cost = price(measure, ladder.RHO_FACTOR, self.low)
         cost += price(measure, ladder.RHO_FACTOR, self.high)
         if (inside := self.between(setting)).levels:
-            cost += price(measure, self.method.rho_factor(inside), self.inner)
+            growth = self.method.replaced_growth(inside) if replaced else 1
+            cost += price(measure, growth * self.method.rho_factor(inside), self.inner)
         return cost
 
     def error(self, setting: Setting, epsilon: Fraction, beta: Fraction) -> float:
@@ -153,10 +154,12 @@ class Sizing:
         plan = self.plan_for(count)
         return None if plan is None else plan.draw(setting, epsilon, tally, random_bytes)
 
-    def cost(self, setting: Setting, measure: Measure) -> Fraction:
-        """The most that the count and the draws after it cost."""
-        bins = price(measure, COUNT_RHO_FACTOR / setting.counts_moved(1), self.bins)
-        after = max([bins, *(plan.cost(setting, measure) for _, plan in self.plans)])
+    def cost(self, setting: Setting, measure: Measure, *, replaced: bool = False) -> Fraction:
+        """The most that the count and the draws after it cost. `replaced` is as for a plan."""
+        growth = 2 if replaced else 1
+        bins = price(measure, growth * COUNT_RHO_FACTOR / setting.counts_moved(1), self.bins)
+        plans = (plan.cost(setting, measure, replaced=replaced) for _, plan in self.plans)
+        after = max([bins, *plans])
         return price(measure, COUNT_RHO_FACTOR, self.share) + after
 
 
