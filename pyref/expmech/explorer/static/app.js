@@ -52,6 +52,15 @@ function fillField(input, text, wrong = false) {
   input.setAttribute("aria-invalid", wrong);
 }
 
+// Each box grows to hold its text. Firefox's long-term release lacks `field-sizing`, which would do this.
+function fitFields() {
+  $("#epsilon").style.setProperty("--length", state.epsilon.length);
+  for (const name of document.querySelectorAll(".name")) {
+    name.style.height = "";
+    name.style.height = `${name.scrollHeight + name.offsetHeight - name.clientHeight}px`;
+  }
+}
+
 function renderControls() {
   const [all, list, epsilon] = [names(), $("#categories"), readEpsilon(state.epsilon)];
   fillField($("#epsilon"), state.epsilon, epsilon === null);
@@ -112,6 +121,7 @@ function status() {
 function render() {
   renderControls();
   renderResults();
+  fitFields();
   $("#status").textContent = status();
   document.body.classList.toggle("stale", !isCurrent());
 }
@@ -231,5 +241,6 @@ for (const button of document.querySelectorAll("[data-draws]")) {
     queue = queue.then(() => draw(Number(button.dataset.draws), into));
   };
 }
+window.onresize = fitFields;
 window.onhashchange = () => (load(location.hash), show());
 window.onhashchange();
