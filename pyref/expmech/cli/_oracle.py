@@ -11,6 +11,6 @@ oracle = typer.Typer(help="The proved program that draws with `--sampler lean`."
 @oracle.command()
 def build() -> None:
     """Build it into the user's cache, and print its path. It needs Lean, and no Mathlib."""
-    with progress("Building the oracle, which takes a few minutes"):
+    with progress("Building the oracle, which takes a minute or two"):
         program = building.build()
     print(program)
