@@ -68,9 +68,10 @@ def test_only_the_standard_axioms():
 
 
 def test_promised_theorems_keep_their_statements():
-    lines = (ROOT / "tests/data/theorems-0.2.0.txt").read_text("utf-8").splitlines()
-    released = {name: digest for digest, name in map(str.split, lines)}
-    assert len(released) == 184
+    """Each release has a file of those that it was the first to promise."""
+    text = "".join(file.read_text("utf-8") for file in ROOT.glob("tests/data/theorems-*.txt"))
+    released = {name: digest for digest, name in map(str.split, text.splitlines())}
+    assert len(released) == 184 + 92
     today = {name: fingerprint(found["statement"]) for name, found in RECORD["theorems"].items()}
     assert released.keys() - today.keys() == set()
     changed = {name for name in released if released[name] != today[name]}
