@@ -48,8 +48,9 @@ def plain_words(total: Guarantee, withholds: bool) -> list[str]:
     )
     if withholds:
         reading += (
-            " An empty cell means that there seemed to be too few people to support a figure. It "
-            "does not mean zero, and does not show that there was no one."
+            " An empty cell means that the random error would have swamped the figure, most often "
+            "because there were few people. It does not mean zero, and does not show that there "
+            "was no one."
         )
     return [
         "These figures come from confidential records. Random error was put into them on purpose, "

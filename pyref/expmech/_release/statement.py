@@ -25,9 +25,9 @@ _SAMPLERS = frozendict(
 )
 _WITHHELD = (
     "An empty value, which is `null` in JSON, is an answer that was withheld, because there seemed "
-    "to be too few people to support one. It does not mean zero. To withhold is one of the random "
-    "draw's outcomes, so the guarantee covers it: it does not show that a group is empty, and of "
-    "two groups of one size, one may be answered and the other not."
+    "to be too few people, or too small a total, to support one. It does not mean zero. To "
+    "withhold is one of the random draw's outcomes, so the guarantee covers it: it does not show "
+    "that a group is empty, and of two groups of one size, one may be answered and the other not."
 )
 
 
