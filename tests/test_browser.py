@@ -286,7 +286,8 @@ def test_the_page_waits_for_a_stopped_server(page, server):
 
 def test_the_waiting_sign_covers_nothing_and_goes_with_its_request(page, server):
     page.open(size=PHONE)
-    page.each("#categories", "node.scrollIntoView()")
+    # To a whole pixel, since Firefox rounds a fraction only later.
+    page.each("#categories", "scrollTo(0, node.offsetTop - 90)")
     fields = page.boxes("#categories li")
     server.stop()
     try:
